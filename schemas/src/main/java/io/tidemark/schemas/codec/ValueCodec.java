@@ -1,0 +1,84 @@
+package io.tidemark.schemas.codec;
+
+import io.tidemark.schemas.type.Bytes;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.Times;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes values in Avro's binary encoding, straight from their Java classes, so that one encoding
+ * of a row serves the store, the journal and the table's topic.
+ */
+public final class ValueCodec {
+  private ValueCodec() {}
+
+  /** Writes the union of null and the type. */
+  public static void writeNullable(ByteWriter out, DataType type, @Nullable Object value) {
+    out.writeLong(value == null ? 0 : 1);
+    if (value != null) {
+      write(out, type, value);
+    }
+  }
+
+  public static @Nullable Object readNullable(ByteReader in, DataType type) {
+    return in.readByte() == 0 ? null : read(in, type);
+  }
+
+  public static void write(ByteWriter out, DataType type, Object value) {
+    switch (type.kind()) {
+      case BOOLEAN -> out.writeByte((Boolean) value ? 1 : 0);
+      case TINYINT, SMALLINT, INT, BIGINT, UINT8, UINT16, UINT32 -> out.writeLong((Long) value);
+      case FLOAT ->
+          out.writeFixed(Integer.reverseBytes(Float.floatToIntBits((Float) value)), Float.BYTES);
+      case DOUBLE ->
+          out.writeFixed(Long.reverseBytes(Double.doubleToLongBits((Double) value)), Double.BYTES);
+      case DECIMAL, UINT64 ->
+          out.writeBytes(((BigDecimal) value).setScale(type.scale()).unscaledValue().toByteArray());
+      case STRING, VARCHAR, CHAR, JSON ->
+          out.writeBytes(((String) value).getBytes(StandardCharsets.UTF_8));
+      case BINARY -> out.writeBytes(((Bytes) value).array());
+      case DATE -> out.writeLong(((LocalDate) value).toEpochDay());
+      case DATETIME -> out.writeLong(Math.floorDiv(Times.micros((LocalDateTime) value), 1000));
+      case TIMESTAMP -> out.writeLong(Times.micros((LocalDateTime) value));
+      case NULL -> throw new IllegalArgumentException("A value has the type of NULL");
+    }
+  }
+
+  public static Object read(ByteReader in, DataType type) {
+    return switch (type.kind()) {
+      case BOOLEAN -> in.readByte() != 0;
+      case TINYINT, SMALLINT, INT, BIGINT, UINT8, UINT16, UINT32 -> in.readLong();
+      case FLOAT -> Float.intBitsToFloat(Integer.reverseBytes((int) in.readFixed(Float.BYTES)));
+      case DOUBLE -> Double.longBitsToDouble(Long.reverseBytes(in.readFixed(Double.BYTES)));
+      case DECIMAL, UINT64 -> readDecimal(in.readBytes(), type.scale());
+      case STRING, VARCHAR, CHAR, JSON -> in.readString();
+      case BINARY -> new Bytes(in.readBytes());
+      case DATE -> LocalDate.ofEpochDay(in.readInt());
+      case DATETIME -> Times.ofMicros(in.readLong() * 1000);
+      case TIMESTAMP -> Times.ofMicros(in.readLong());
+      case NULL -> throw new UnreadableRecordException("a value has the type of NULL");
+    };
+  }
+
+  /** Passes over a value without building it. */
+  public static void skip(ByteReader in, DataType type) {
+    switch (type.kind()) {
+      case FLOAT -> in.skip(Float.BYTES);
+      case DOUBLE -> in.skip(Double.BYTES);
+      case DECIMAL, UINT64, STRING, VARCHAR, CHAR, JSON, BINARY -> in.skip(in.readInt());
+      default -> in.readLong();
+    }
+  }
+
+  private static BigDecimal readDecimal(byte[] unscaled, int scale) {
+    if (unscaled.length == 0) {
+      throw new UnreadableRecordException("a decimal has no digits");
+    }
+    return new BigDecimal(new BigInteger(unscaled), scale);
+  }
+}

@@ -1,0 +1,45 @@
+package io.tidemark.schemas.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** The one exception that users see. Make one with {@link ErrorCode#error(String)}. */
+public final class TidemarkException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final ErrorCode code;
+  private final String text;
+  private final transient @Nullable Position position;
+
+  TidemarkException(
+      ErrorCode code, String text, @Nullable Position position, @Nullable Throwable cause) {
+    super(text, cause);
+    this.code = code;
+    this.text = text;
+    this.position = position;
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  public @Nullable Position position() {
+    return position;
+  }
+
+  @Override
+  public String getMessage() {
+    return text;
+  }
+
+  /** This error placed at {@code where}, unless it already has a (more exact) position. */
+  public TidemarkException at(@Nullable Position where) {
+    return position != null || where == null
+        ? this
+        : new TidemarkException(code, text, where, this);
+  }
+
+  /** This error with what it concerns, such as {@code Column 'id'}, ahead of its message. */
+  public TidemarkException about(String subject) {
+    return new TidemarkException(code, subject + ": " + text, position, this);
+  }
+}

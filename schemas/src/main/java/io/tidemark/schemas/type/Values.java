@@ -1,0 +1,93 @@
+package io.tidemark.schemas.type;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Orders and spells values, whose classes {@link TypeKind} lists. */
+public final class Values {
+  private static final DateTimeFormatter TIME =
+      new DateTimeFormatterBuilder()
+          .appendPattern("uuuu-MM-dd HH:mm:ss")
+          .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
+          .toFormatter(Locale.ROOT);
+
+  private Values() {}
+
+  /**
+   * Orders two values of one class. NULL is first, strings go by code point, the two zeros are
+   * equal, and NaN equals itself and is last. Encoded keys have the same order.
+   */
+  public static int compare(@Nullable Object a, @Nullable Object b) {
+    if (a == null || b == null) {
+      return Boolean.compare(a != null, b != null);
+    } else if (a instanceof Long x) {
+      return Long.compare(x, (Long) b);
+    } else if (a instanceof String x) {
+      return compareCodePoints(x, (String) b);
+    } else if (a instanceof Double || a instanceof Float) {
+      return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
+    } else if (a instanceof BigDecimal x) {
+      return x.compareTo((BigDecimal) b);
+    } else if (a instanceof LocalDateTime x) {
+      return x.compareTo((LocalDateTime) b);
+    } else if (a instanceof LocalDate x) {
+      return x.compareTo((LocalDate) b);
+    } else if (a instanceof Boolean x) {
+      return x.compareTo((Boolean) b);
+    }
+    return ((Bytes) a).compareTo((Bytes) b);
+  }
+
+  private static int compareCodePoints(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    for (int i = 0; i < shared; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return Integer.compare(a.length(), b.length());
+  }
+
+  /** The value as replies, DESC and messages spell it. */
+  public static String text(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.toPlainString();
+    } else if (value instanceof LocalDateTime time) {
+      return TIME.format(time);
+    } else if (value instanceof Double number) {
+      // Java 17's own toString is not always the shortest spelling: 2e23 gains ten digits.
+      return NumberOutput.toString(number.doubleValue(), true);
+    } else if (value instanceof Float number) {
+      return NumberOutput.toString(number.floatValue(), true);
+    }
+    return value.toString();
+  }
+
+  /** Writes the value as the HTTP API and JSON topics carry it. */
+  public static void writeJson(JsonGenerator out, DataType type, @Nullable Object value)
+      throws IOException {
+    if (value == null) {
+      out.writeNull();
+    } else if (value instanceof Long number) {
+      out.writeNumber(number.longValue());
+    } else if (value instanceof Boolean flag) {
+      out.writeBoolean(flag);
+    } else if (type.kind() == TypeKind.UINT64
+        || (type.kind().isFloating() && Double.isFinite(((Number) value).doubleValue()))) {
+      out.writeNumber(text(value));
+    } else {
+      out.writeString(text(value));
+    }
+  }
+}
