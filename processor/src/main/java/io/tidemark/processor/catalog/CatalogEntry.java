@@ -1,0 +1,16 @@
+package io.tidemark.processor.catalog;
+
+/** One record of the catalog topic. A later entry with the same key replaces it. */
+public sealed interface CatalogEntry
+    permits CatalogObject,
+        TableHead,
+        StreamHead,
+        JobHead,
+        Pause,
+        Claim,
+        RegisteredSchema,
+        Subject,
+        Project,
+        Commit {
+  EntryKey entryKey();
+}

@@ -1,0 +1,42 @@
+package io.tidemark.processor.catalog;
+
+import io.tidemark.schemas.type.DataType;
+import org.jspecify.annotations.Nullable;
+
+/** A table's column. Its id survives renames and is never used again in that table. */
+public record Column(int id, Role role, ColumnDefinition definition) {
+  public static final String ROW_ID = "__row_id";
+  public static final String ROWTIME = "ROWTIME";
+
+  /** In the order in which a table lists its columns. Stored by name. */
+  public enum Role {
+    DECLARED,
+    PARTITION,
+    ROWTIME,
+    ROW_ID,
+    /** The columns that cdc rows add; no table has them. */
+    META,
+    HIDDEN_META
+  }
+
+  public String name() {
+    return definition.name();
+  }
+
+  public DataType type() {
+    return definition.type();
+  }
+
+  public boolean nullable() {
+    return definition.nullable();
+  }
+
+  public @Nullable Object defaultValue() {
+    return definition.defaultValue();
+  }
+
+  /** A hidden column can be named, but is not part of {@code *}. */
+  public boolean hidden() {
+    return role == Role.ROWTIME || role == Role.ROW_ID || role == Role.HIDDEN_META;
+  }
+}

@@ -1,0 +1,136 @@
+package io.tidemark.processor.catalog;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Suggestions;
+import io.tidemark.schemas.type.DataType;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The definition of anything that is stored as a table. {@link Tables} makes and alters one.
+ *
+ * @param columns declared, then partition, then hidden; a row has a slot for each
+ * @param key the ids of the key's columns: partition columns, then the primary key or the row id
+ * @param layouts every layout that a stored row may have; the last is today's
+ * @param publication null until the table's CREATE commits, and for a state table
+ */
+public record Table(
+    Identity identity,
+    TableKind kind,
+    List<Column> columns,
+    List<Integer> key,
+    TableProperties properties,
+    @Nullable String comment,
+    List<Layout> layouts,
+    @Nullable Publication publication)
+    implements CatalogObject {
+
+  /** What a cdc row has after the table's columns. */
+  public static final List<Column> META_COLUMNS =
+      List.of(
+          meta(-1, Column.Role.META, "__meta_timestamp", DataType.TIMESTAMP),
+          meta(-2, Column.Role.META, "__meta_op_type", DataType.TINYINT),
+          meta(-3, Column.Role.META, "__meta_is_update", DataType.TINYINT),
+          meta(-4, Column.Role.HIDDEN_META, "__meta_version", DataType.BIGINT));
+
+  private static Column meta(int id, Column.Role role, String name, DataType type) {
+    return new Column(id, role, ColumnDefinition.of(name, type).notNull());
+  }
+
+  @Override
+  public String noun() {
+    return kind.noun();
+  }
+
+  /** The columns of a stream or a range of versions. */
+  public List<Column> changeColumns(ReadMode mode) {
+    return mode == ReadMode.APPEND
+        ? columns
+        : Stream.concat(columns.stream(), META_COLUMNS.stream()).toList();
+  }
+
+  public List<Column> columnsIn(Column.Role role) {
+    return columns.stream().filter(column -> column.role() == role).toList();
+  }
+
+  public List<Column> keyColumns() {
+    return keyPositions().stream().map(columns::get).toList();
+  }
+
+  /** Where the key's columns are in a row, in key order. */
+  public List<Integer> keyPositions() {
+    return key.stream().map(id -> positionOf(id).orElseThrow()).toList();
+  }
+
+  /** False where rows are kept under a hidden row id. */
+  public boolean hasPrimaryKey() {
+    return columns.get(columns.size() - 1).role() != Column.Role.ROW_ID;
+  }
+
+  public OptionalInt positionOf(int columnId) {
+    return IntStream.range(0, columns.size())
+        .filter(i -> columns.get(i).id() == columnId)
+        .findFirst();
+  }
+
+  public OptionalInt find(String columnName) {
+    return IntStream.range(0, columns.size())
+        .filter(i -> Names.same(columns.get(i).name(), columnName))
+        .findFirst();
+  }
+
+  /** Where the named column is in a row, or COLUMN_NOT_FOUND. */
+  public int position(String columnName) {
+    return find(columnName)
+        .orElseThrow(
+            () ->
+                ErrorCode.COLUMN_NOT_FOUND.error(
+                    "Column '"
+                        + columnName
+                        + "' does not exist in "
+                        + label()
+                        + "."
+                        + Suggestions.didYouMean(
+                            columnName, columns.stream().map(Column::name).toList())
+                        + " DESC lists its columns."));
+  }
+
+  public Layout layout() {
+    return layouts.get(layouts.size() - 1);
+  }
+
+  /** The definition that would make a table like this one, with a topic of its own. */
+  public TableDefinition definition() {
+    Map<String, String> copied = properties.without(TableProperty.TOPIC).values();
+    return new TableDefinition(
+        kind,
+        columnsIn(Column.Role.DECLARED).stream().map(Column::definition).toList(),
+        keyColumns().stream()
+            .filter(column -> column.role() == Column.Role.DECLARED)
+            .map(Column::name)
+            .toList(),
+        columnsIn(Column.Role.PARTITION).stream().map(Column::definition).toList(),
+        copied,
+        comment);
+  }
+
+  public Table withIdentity(Identity changed) {
+    return new Table(changed, kind, columns, key, properties, comment, layouts, publication);
+  }
+
+  public Table withPublication(Publication changed) {
+    return new Table(identity, kind, columns, key, properties, comment, layouts, changed);
+  }
+
+  Table withColumns(List<Column> newColumns, List<Layout> newLayouts) {
+    return new Table(identity, kind, newColumns, key, properties, comment, newLayouts, publication);
+  }
+
+  Table withProperties(TableProperties changed, @Nullable String newComment) {
+    return new Table(identity, kind, columns, key, changed, newComment, layouts, publication);
+  }
+}

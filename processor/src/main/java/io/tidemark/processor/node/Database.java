@@ -1,0 +1,57 @@
+package io.tidemark.processor.node;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.registry.SchemaRegistry;
+import java.util.Optional;
+
+/** A project's tables, as one node serves them. Safe to call from any thread. */
+public interface Database {
+  /** Ends a subscription. */
+  interface Subscription extends AutoCloseable {
+    @Override
+    void close();
+  }
+
+  /** Why statements cannot run now, or empty when they can. */
+  Optional<String> problem();
+
+  /** The newest catalog, which includes every acknowledged commit. */
+  Catalog catalog();
+
+  /** A new workspace, which the caller closes. */
+  Workspace workspace();
+
+  Snapshot snapshot(Workspace workspace);
+
+  /**
+   * Waits out pauses, takes the locks, and then the snapshot. Time that runs out during a pause is
+   * STREAM_PAUSED.
+   */
+  Transaction begin(Locks locks, Workspace workspace);
+
+  /**
+   * Follows a table from the version after {@code after}. Open it while a snapshot that sees that
+   * version is open, or at a job's stored position.
+   *
+   * @param wake called when there may be a next step or an error; it must only schedule work
+   */
+  Feed feed(Table table, long after, Runnable wake);
+
+  /** Calls the listener after commits, on the writer's thread; it must only schedule work. */
+  Subscription onCommit(Runnable listener);
+
+  /** Whether a feed reads the object, or a writer waits for it to resume. */
+  boolean isInUse(CatalogObject object);
+
+  /** Frees the table's expired history now, and compacts its part of the stores. */
+  void compact(Table table, Workspace workspace);
+
+  SchemaRegistry registry();
+}

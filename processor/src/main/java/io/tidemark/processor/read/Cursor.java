@@ -1,0 +1,12 @@
+package io.tidemark.processor.read;
+
+import org.jspecify.annotations.Nullable;
+
+/** Pulls bounded batches of signed rows. Cancelling its workspace makes the next pull throw. */
+public interface Cursor extends AutoCloseable {
+  /** The next batch, or null from the end on. */
+  @Nullable Batch next();
+
+  @Override
+  void close();
+}

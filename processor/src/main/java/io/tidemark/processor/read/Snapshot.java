@@ -1,0 +1,49 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.work.Workspace;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/**
+ * The whole project at one commit. It holds the history that it needs until it is closed, which
+ * also ends its cursors. For one thread at a time. Objects passed in come from its catalog.
+ */
+public interface Snapshot extends AutoCloseable {
+  Catalog catalog();
+
+  Workspace workspace();
+
+  /** The time at which it was opened, which is never before a commit that it sees. */
+  LocalDateTime now();
+
+  TableReader current(Table table);
+
+  /** The table as of a version that time travel can read, with today's columns. */
+  TableReader asOf(Table table, long version);
+
+  History history(Table table);
+
+  /**
+   * The changes in ({@code after}, {@code upTo}], as rows of {@link Table#changeColumns}. The start
+   * is checked as by {@link History#start(long)}, and the end as by {@link History#version}.
+   */
+  Cursor changes(Table table, long after, long upTo, ReadMode mode);
+
+  /** The table that a stream follows, or STREAM_STALE if that was dropped. */
+  Table tableOf(ChangeStream stream);
+
+  /** What a stream has to give, as rows of {@link Table#changeColumns}. It consumes nothing. */
+  Cursor read(ChangeStream stream);
+
+  StreamStatus status(ChangeStream stream);
+
+  /** The unexpired receipts of a request, by step. */
+  List<byte[]> receipts(String requestId);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,72 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.commit.Outcome;
+import io.tidemark.processor.commit.Receipt;
+import io.tidemark.processor.read.Snapshot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot that sees its own writes: {@link #catalog} shows its definitions, and {@link #current}
+ * the rows of its finished writers. Streams, history and existing heads stay as they were at its
+ * start. Closing it without a commit undoes everything, and frees its locks either way.
+ *
+ * <p>It is taken after its locks, so names resolved earlier must be resolved again.
+ */
+public interface Transaction extends Snapshot {
+  /** An identity for a new object, or OBJECT_EXISTS. See {@link Identity} for the parent. */
+  Identity identify(long parent, String name);
+
+  /**
+   * Creates an object or replaces the one with its id. A table's topics and schemas follow at the
+   * commit, and a new table can be written at once. A taken name is OBJECT_EXISTS, now or at the
+   * commit.
+   */
+  void save(CatalogObject object);
+
+  /** Creates a change stream, with its consumer group. */
+  ChangeStream createStream(
+      Identity identity,
+      Table table,
+      ReadMode mode,
+      StreamPosition position,
+      @Nullable String comment);
+
+  /**
+   * Drops an object, with its hidden objects, rows, topics and group. The commit fails with
+   * OBJECT_IN_USE if something left needs it, or lies in the dropped schema.
+   */
+  void drop(CatalogObject object);
+
+  TableWriter write(Table table, Operation operation);
+
+  /** Moves a stream past all that {@link #read} gives, or throws STREAM_STALE. */
+  void consume(ChangeStream stream);
+
+  /** Moves a stream anywhere in its table's remaining history, or throws HISTORY_EXPIRED. */
+  void move(ChangeStream stream, StreamPosition position);
+
+  /** Stores how far a job has read its source. */
+  void position(Job job, Table source, long version);
+
+  void pause(CatalogObject stream);
+
+  void resume(CatalogObject stream);
+
+  /** Sets a native stream's clock, forward or back, in microseconds since 1970. */
+  void setClock(Table stream, long time);
+
+  /** Commits everything or nothing. It reports failure as an outcome, and can be called once. */
+  Outcome commit(@Nullable Receipt receipt);
+
+  /** What users should know about the commit's topics; complete when the receipt is asked for. */
+  List<String> warnings();
+}

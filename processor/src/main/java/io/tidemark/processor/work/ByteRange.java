@@ -1,0 +1,26 @@
+package io.tidemark.processor.work;
+
+import io.tidemark.schemas.codec.KeyCodec;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The encoded keys from {@code from} up to, but without, {@code to}. A null end is open. */
+public record ByteRange(byte[] from, byte @Nullable [] to) {
+  public static final ByteRange ALL = new ByteRange(new byte[0], null);
+
+  public static ByteRange prefix(byte[] prefix) {
+    return new ByteRange(prefix, KeyCodec.after(prefix));
+  }
+
+  public boolean startsAfter(byte[] key) {
+    return Arrays.compareUnsigned(key, from) < 0;
+  }
+
+  public boolean endsBefore(byte[] key) {
+    return to != null && Arrays.compareUnsigned(key, to) >= 0;
+  }
+
+  public boolean contains(byte[] key) {
+    return !startsAfter(key) && !endsBefore(key);
+  }
+}

@@ -1,0 +1,63 @@
+package io.tidemark.processor.work;
+
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Sorted entries in a spill file, with the first key of each block kept to seek by. */
+final class SortedRun {
+  private static final int BLOCK_BYTES = 32 << 10;
+
+  private final SpillFile file;
+  private final int level;
+  private final List<Entry> firsts = new ArrayList<>();
+  private final List<SpillFile.Block> blocks = new ArrayList<>();
+  private byte[] lastKey = new byte[0];
+
+  /** The level counts the merges that the entries have been through. */
+  SortedRun(SpillFile file, int level) {
+    this.file = file;
+    this.level = level;
+  }
+
+  int level() {
+    return level;
+  }
+
+  boolean canBeFollowedBy(Entry entry) {
+    return Arrays.compareUnsigned(lastKey, entry.key()) <= 0;
+  }
+
+  void append(Source<Entry> sorted) {
+    ByteWriter block = new ByteWriter(2 * BLOCK_BYTES);
+    for (Entry entry = sorted.next(); entry != null; entry = sorted.next()) {
+      if (block.size() == 0) {
+        firsts.add(new Entry(entry.key(), new byte[0]));
+      }
+      block.writeBytes(entry.key()).writeBytes(entry.value());
+      lastKey = entry.key();
+      if (block.size() >= BLOCK_BYTES) {
+        blocks.add(file.append(block.toArray()));
+        block.reset();
+      }
+    }
+    if (block.size() > 0) {
+      blocks.add(file.append(block.toArray()));
+    }
+  }
+
+  Source<Entry> read(ByteRange range) {
+    int start = Math.max(0, SortedBuffer.firstAtOrAfter(firsts, range.from()) - 1);
+    int end = range.to() == null ? blocks.size() : SortedBuffer.firstAtOrAfter(firsts, range.to());
+    return Source.of(blocks.subList(start, Math.max(start, end)))
+        .flatMap(this::entries)
+        .filter(entry -> range.contains(entry.key()));
+  }
+
+  private Source<Entry> entries(SpillFile.Block block) {
+    ByteReader in = new ByteReader(file.read(block));
+    return () -> in.hasMore() ? new Entry(in.readBytes(), in.readBytes()) : null;
+  }
+}
