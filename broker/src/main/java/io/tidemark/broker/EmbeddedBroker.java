@@ -1,0 +1,119 @@
+package io.tidemark.broker;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/** A real single-node KRaft broker in this JVM, which listens on loopback only. */
+public final class EmbeddedBroker implements AutoCloseable {
+  private final KafkaRaftServer server;
+  private final int port;
+
+  private EmbeddedBroker(KafkaRaftServer server, int port) {
+    this.server = server;
+    this.port = port;
+  }
+
+  /**
+   * Returns once clients can connect. The directory is formatted on first use.
+   *
+   * @param port the port for clients, or 0 for any that is free
+   * @throws UncheckedIOException caused by a {@link java.net.BindException} if the port is taken
+   * @throws IllegalArgumentException if Kafka cannot use the path
+   */
+  public static EmbeddedBroker start(Path directory, int port, Durability durability) {
+    Path home = directory.toAbsolutePath().normalize();
+    if (home.toString().contains(",")) {
+      throw new IllegalArgumentException(
+          "Kafka cannot keep data under a path with a comma: " + home);
+    }
+    int clientPort;
+    int controllerPort;
+    // Both are held at once, so that they differ.
+    try (ServerSocket clients = bind(port);
+        ServerSocket controller = bind(0)) {
+      clientPort = clients.getLocalPort();
+      controllerPort = controller.getLocalPort();
+      formatIfNew(home);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    useNeutralCasing();
+    KafkaConfig config =
+        new KafkaConfig(BrokerSettings.of(home, clientPort, controllerPort, durability), false);
+    EmbeddedBroker broker =
+        new EmbeddedBroker(new KafkaRaftServer(config, Time.SYSTEM), clientPort);
+    try {
+      broker.server.startup();
+    } catch (RuntimeException e) {
+      broker.close();
+      throw e;
+    }
+    return broker;
+  }
+
+  public String bootstrapServers() {
+    return BrokerSettings.HOST + ":" + port;
+  }
+
+  @Override
+  public void close() {
+    server.shutdown();
+    server.awaitShutdown();
+  }
+
+  /**
+   * The broker upper-cases its own settings in the default locale whenever it reloads them, and in
+   * Turkish then rejects them. Formatting keeps the machine's locale.
+   */
+  private static void useNeutralCasing() {
+    Locale format = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.ROOT);
+    Locale.setDefault(Locale.Category.FORMAT, format);
+  }
+
+  private static ServerSocket bind(int port) throws IOException {
+    ServerSocket socket = new ServerSocket();
+    try {
+      socket.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port));
+      return socket;
+    } catch (IOException e) {
+      socket.close();
+      throw e;
+    }
+  }
+
+  /** The formatter writes {@code meta.properties} last, so a format cut short is done again. */
+  private static void formatIfNew(Path directory) throws IOException {
+    if (Files.exists(directory.resolve("meta.properties"))) {
+      return;
+    }
+    Files.createDirectories(directory);
+    try {
+      new Formatter()
+          .setPrintStream(
+              new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8))
+          .setNodeId(BrokerSettings.NODE_ID)
+          .setClusterId(Uuid.randomUuid().toString())
+          .setControllerListenerName(BrokerSettings.CONTROLLER)
+          .addDirectory(directory.toString())
+          .setMetadataLogDirectory(directory.toString())
+          .run();
+    } catch (Exception e) {
+      throw new IOException("Cannot format " + directory + ": " + e.getMessage(), e);
+    }
+  }
+}
