@@ -1,0 +1,124 @@
+package io.tidemark.schemas.type;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts values between types. The value's Java class says what it is: one of those that {@link
+ * TypeKind} lists, or any other {@link Number} of the JDK. A value that does not fit is
+ * INVALID_VALUE.
+ */
+public final class Casts {
+  private static final int LONGEST_QUOTE = 60;
+
+  private Casts() {}
+
+  /** The value as a column of the type stores it. This is also the implicit conversion. */
+  public static @Nullable Object assign(@Nullable Object value, DataType to) {
+    return value == null ? null : convert(value, to);
+  }
+
+  /** {@link #assign}, for a value that is known not to be NULL. */
+  public static Object convert(Object value, DataType to) {
+    return switch (to.kind()) {
+      case BOOLEAN -> toBoolean(value);
+      case TINYINT, SMALLINT, INT, BIGINT, UINT8, UINT16, UINT32 -> NumberCasts.toLong(value, to);
+      case UINT64 -> NumberCasts.toUnsigned(value);
+      case DECIMAL -> NumberCasts.toDecimal(value, to);
+      case FLOAT -> NumberCasts.toFloat(value);
+      case DOUBLE -> NumberCasts.toDouble(value);
+      case STRING, VARCHAR, CHAR -> TextCasts.toText(value, to);
+      case JSON -> TextCasts.toJson(value);
+      case BINARY -> toBinary(value);
+      case DATE -> TimeCasts.toDate(value);
+      case DATETIME, TIMESTAMP -> TimeCasts.toTime(value, to);
+      case NULL -> throw invalid(value, to, "Only NULL is.");
+    };
+  }
+
+  /**
+   * An explicit CAST. Beyond {@link #assign}, it turns truth values into numbers and any number
+   * into a truth value, and rounds a string that has a fraction to an integer.
+   */
+  public static @Nullable Object cast(@Nullable Object value, DataType to) {
+    if (value instanceof Boolean flag && to.kind().isNumeric()) {
+      return convert(flag ? 1L : 0L, to);
+    } else if (value instanceof Number number && to.kind() == TypeKind.BOOLEAN) {
+      return number.doubleValue() != 0;
+    } else if (value instanceof String text && to.kind().isInteger()) {
+      return convert(NumberCasts.parse(text, to), to);
+    }
+    return assign(value, to);
+  }
+
+  /** Whether {@link #assign} takes some values of one type to the other. */
+  public static boolean canAssign(DataType from, DataType to) {
+    TypeKind source = from.kind();
+    TypeKind target = to.kind();
+    if (source == target || source == TypeKind.NULL) {
+      return true;
+    } else if (target == TypeKind.JSON) {
+      return source.isText() || source.isNumeric() || source == TypeKind.BOOLEAN;
+    }
+    return (source.isText() && target != TypeKind.NULL)
+        || target.isText()
+        || (source.isNumeric() && target.isNumeric())
+        || (source.isInteger() && target == TypeKind.BOOLEAN)
+        || (source.isTime() && target.isTime());
+  }
+
+  /** Whether {@link #cast} takes some values of one type to the other. */
+  public static boolean canCast(DataType from, DataType to) {
+    return canAssign(from, to)
+        || (from.kind() == TypeKind.BOOLEAN && to.kind().isNumeric())
+        || (from.kind().isNumeric() && to.kind() == TypeKind.BOOLEAN);
+  }
+
+  /** The value as a message shows it: shortened, and in quotes unless it is a number or a truth. */
+  public static String quote(@Nullable Object value) {
+    if (value == null || value instanceof Boolean) {
+      return Values.text(value);
+    } else if (value instanceof Number number) {
+      return shorten(NumberCasts.spell(number));
+    }
+    return "'" + shorten(Values.text(value)) + "'";
+  }
+
+  private static String shorten(String text) {
+    StringBuilder shown = new StringBuilder();
+    // A lone surrogate could not be encoded in the reply that carries the message.
+    text.codePoints()
+        .limit(LONGEST_QUOTE)
+        .map(point -> Character.getType(point) == Character.SURROGATE ? 0xFFFD : point)
+        .forEach(shown::appendCodePoint);
+    return shown.length() < text.length() ? shown + "..." : shown.toString();
+  }
+
+  static TidemarkException invalid(Object value, DataType to, String advice) {
+    return ErrorCode.INVALID_VALUE.error(quote(value) + " is not a valid " + to + ". " + advice);
+  }
+
+  private static Object toBoolean(Object value) {
+    if (value instanceof Boolean) {
+      return value;
+    }
+    String text = value instanceof String || value instanceof Number ? value.toString() : "";
+    return switch (text.strip().toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1" -> true;
+      case "false", "f", "no", "n", "0" -> false;
+      default -> throw invalid(value, DataType.BOOLEAN, "Use true or false.");
+    };
+  }
+
+  private static Object toBinary(Object value) {
+    if (value instanceof Bytes) {
+      return value;
+    } else if (value instanceof String) {
+      return new Bytes(TextCasts.toText(value, DataType.BINARY).getBytes(StandardCharsets.UTF_8));
+    }
+    throw invalid(value, DataType.BINARY, "Use bytes or a string.");
+  }
+}

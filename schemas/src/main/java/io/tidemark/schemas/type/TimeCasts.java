@@ -1,0 +1,85 @@
+package io.tidemark.schemas.type;
+
+import io.tidemark.schemas.error.TidemarkException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The conversions to DATE, DATETIME and TIMESTAMP. What is finer than the type is cut off. */
+final class TimeCasts {
+  private static final Pattern ISO =
+      Pattern.compile(
+          "(\\d{4})-(\\d\\d?)-(\\d\\d?)"
+              + "(?:[ Tt](\\d\\d?):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?"
+              + " ?(?:[Zz]|UTC|([+-]\\d\\d(?::?\\d\\d)?))?)?");
+
+  private TimeCasts() {}
+
+  static LocalDate toDate(Object value) {
+    LocalDate date =
+        value instanceof LocalDate same ? same : read(value, DataType.DATE).toLocalDate();
+    checkYear(date.getYear(), value, DataType.DATE);
+    return date;
+  }
+
+  static LocalDateTime toTime(Object value, DataType to) {
+    LocalDateTime time = read(value, to);
+    checkYear(time.getYear(), value, to);
+    return time.truncatedTo(to.kind() == TypeKind.DATETIME ? ChronoUnit.MILLIS : ChronoUnit.MICROS);
+  }
+
+  private static LocalDateTime read(Object value, DataType to) {
+    if (value instanceof LocalDateTime time) {
+      return time;
+    } else if (value instanceof LocalDate date) {
+      return date.atStartOfDay();
+    } else if (value instanceof String text) {
+      return parse(text, to);
+    }
+    throw malformed(value, to);
+  }
+
+  private static LocalDateTime parse(String text, DataType to) {
+    Matcher parts = ISO.matcher(text.strip());
+    if (!parts.matches()) {
+      throw malformed(text, to);
+    }
+    int nanos = number(parts, 7);
+    for (int digits = parts.end(7) - parts.start(7); digits < 9; digits++) {
+      nanos *= 10;
+    }
+    try {
+      LocalDateTime time =
+          LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3))
+              .atTime(number(parts, 4), number(parts, 5), number(parts, 6), nanos);
+      String offset = parts.group(8);
+      return offset == null ? time : time.minusSeconds(ZoneOffset.of(offset).getTotalSeconds());
+    } catch (DateTimeException impossible) {
+      throw Casts.invalid(text, to, "The calendar has no such day or time. Check each field.");
+    }
+  }
+
+  private static int number(Matcher parts, int group) {
+    String digits = parts.group(group);
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+
+  private static void checkYear(int year, Object value, DataType to) {
+    if (year < 1 || year > 9999) {
+      throw Casts.invalid(value, to, "Use a year from 1 to 9999.");
+    }
+  }
+
+  private static TidemarkException malformed(Object value, DataType to) {
+    return Casts.invalid(
+        value,
+        to,
+        to.kind() == TypeKind.DATE
+            ? "Use the form '2026-01-31'."
+            : "Use the form '2026-01-31 08:00:00', or ISO 8601.");
+  }
+}

@@ -1,0 +1,60 @@
+package io.tidemark.sql.function;
+
+import io.tidemark.schemas.type.Bytes;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one call, read as the classes that the function's signature promises. */
+record Operands(CallContext context, Object[] values) {
+  int size() {
+    return values.length;
+  }
+
+  boolean has(int index) {
+    return index < values.length;
+  }
+
+  @Nullable Object nullable(int index) {
+    return has(index) ? values[index] : null;
+  }
+
+  Object value(int index) {
+    return values[index];
+  }
+
+  String text(int index) {
+    return (String) values[index];
+  }
+
+  String text(int index, String omitted) {
+    return has(index) ? text(index) : omitted;
+  }
+
+  long integer(int index) {
+    return (Long) values[index];
+  }
+
+  long integer(int index, long omitted) {
+    return has(index) ? integer(index) : omitted;
+  }
+
+  double real(int index) {
+    return ((Number) values[index]).doubleValue();
+  }
+
+  BigDecimal decimal(int index) {
+    return Numbers.exact(values[index]);
+  }
+
+  byte[] bytes(int index) {
+    return ((Bytes) values[index]).array();
+  }
+
+  LocalDateTime time(int index) {
+    return values[index] instanceof LocalDate date
+        ? date.atStartOfDay()
+        : (LocalDateTime) values[index];
+  }
+}
