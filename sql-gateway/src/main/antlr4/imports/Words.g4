@@ -1,0 +1,272 @@
+// Names and tokens. A keyword is reserved unless one of the three word rules lists it.
+grammar Words;
+
+qualifiedName : identifier ('.' identifier)* ;
+
+identifier : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED | plainWord | callWord | clauseWord ;
+
+// An alias without AS.
+bareAlias : IDENTIFIER | BACKQUOTED | DOUBLE_QUOTED | plainWord | callWord ;
+
+functionName : IDENTIFIER | BACKQUOTED | plainWord | LEFT | RIGHT ;
+
+// For places where no name can stand.
+string : STRING | DOUBLE_QUOTED ;
+
+// Names, except as an alias without AS or as a function.
+clauseWord
+  : BETWEEN | BY | CROSS | EXCEPT | FULL | GROUP | HAVING | INNER | INTERSECT | LATERAL | LEFT | LIKE
+  | LIMIT | MINUS | NATURAL | ORDER | OUTER | QUALIFY | RIGHT | SET | TABLE | UNION | USING | VALUES
+  ;
+
+// Names, except before a parenthesis, where they have a syntax of their own.
+callWord
+  : ANY | CAST | CUBE | EXISTS | EXTRACT | POSITION | ROLLUP | SOME | TRIM | TRY_CAST
+  ;
+
+// Names everywhere.
+plainWord
+  : ADD | ADVANCE | ALTER | ANTI | ASC | BEGIN | BOTH | CASCADE | CHANGELOG | COLUMN | COLUMNS
+  | COMMENT | COMMIT | COMPACT | CREATE | CURRENT | DAY | DEFAULT | DELETE | DESC | DESCRIBE | DIV
+  | DROP | EMIT | END | ESCAPE | EXPLAIN | EXTENDED | FETCH | FILTER | FIRST | FOLLOWING | FOR
+  | FOREIGN | GROUPING | GROUPS | HISTORY | HOUR | IF | IGNORE | ILIKE | INSERT | INTERVAL | INTO
+  | KEY | KILL | LAST | LEADING | LSN | MAJOR | MATCHED | MATERIALIZED | MERGE | MICROSECOND
+  | MILLISECOND | MINOR | MINUTE | MONTH | MUTABLE | NEXT | NULLS | OF | OFFSET | ONLY | OPTIONS
+  | OVER | OVERWRITE | PARTITION | PARTITIONED | PAUSE | PERIODIC | PRECEDING | PRECISION
+  | PRIMARY | PUMP | PUMPS | QUARTER | QUERIES | QUERY | RANGE | RECURSIVE | REGEXP | RENAME
+  | REPLACE | RESET | RESPECT | RESTORE | RESTRICT | RESUME | REWIND | RLIKE | ROLLBACK | ROW | ROWS
+  | SCHEDULE | SCHEMA | SCHEMAS | SECOND | SEMI | SETS | SETTINGS | SHOW | SOURCE | START | STARTED
+  | STOP | STOPPED | STREAM | STREAMS | STRMPROPERTIES | SUSPEND | TABLES | TARGET | TASK | TASKS
+  | TBLPROPERTIES | TIMESTAMP | TO | TRAILING | TRANSACTION | TRUNCATE | UNBOUNDED | UNKNOWN
+  | UPDATE | USE | VERSION | VIEW | VIEWS | WEEK | WINDOW | WITHIN | WORK | YEAR
+  ;
+
+ADD : 'ADD' ;
+ADVANCE : 'ADVANCE' ;
+ALL : 'ALL' ;
+ALTER : 'ALTER' ;
+AND : 'AND' ;
+ANTI : 'ANTI' ;
+ANY : 'ANY' ;
+AS : 'AS' ;
+ASC : 'ASC' ;
+BEGIN : 'BEGIN' ;
+BETWEEN : 'BETWEEN' ;
+BOTH : 'BOTH' ;
+BY : 'BY' ;
+CASCADE : 'CASCADE' ;
+CASE : 'CASE' ;
+CAST : 'CAST' ;
+CHANGELOG : 'CHANGELOG' ;
+COLUMN : 'COLUMN' ;
+COLUMNS : 'COLUMNS' ;
+COMMENT : 'COMMENT' ;
+COMMIT : 'COMMIT' ;
+COMPACT : 'COMPACT' ;
+CREATE : 'CREATE' ;
+CROSS : 'CROSS' ;
+CUBE : 'CUBE' ;
+CURRENT : 'CURRENT' ;
+DAY : 'DAY' 'S'? ;
+DEFAULT : 'DEFAULT' ;
+DELETE : 'DELETE' ;
+DESC : 'DESC' ;
+DESCRIBE : 'DESCRIBE' ;
+DISTINCT : 'DISTINCT' ;
+DIV : 'DIV' ;
+DROP : 'DROP' ;
+ELSE : 'ELSE' ;
+EMIT : 'EMIT' ;
+END : 'END' ;
+ESCAPE : 'ESCAPE' ;
+EXCEPT : 'EXCEPT' ;
+EXISTS : 'EXISTS' ;
+EXPLAIN : 'EXPLAIN' ;
+EXTENDED : 'EXTENDED' ;
+EXTRACT : 'EXTRACT' ;
+FALSE : 'FALSE' ;
+FETCH : 'FETCH' ;
+FILTER : 'FILTER' ;
+FIRST : 'FIRST' ;
+FOLLOWING : 'FOLLOWING' ;
+FOR : 'FOR' ;
+FOREIGN : 'FOREIGN' ;
+FROM : 'FROM' ;
+FULL : 'FULL' ;
+GROUP : 'GROUP' ;
+GROUPING : 'GROUPING' ;
+GROUPS : 'GROUPS' ;
+HAVING : 'HAVING' ;
+HISTORY : 'HISTORY' ;
+HOUR : 'HOUR' 'S'? ;
+IF : 'IF' ;
+IGNORE : 'IGNORE' ;
+ILIKE : 'ILIKE' ;
+IN : 'IN' ;
+INNER : 'INNER' ;
+INSERT : 'INSERT' ;
+INTERSECT : 'INTERSECT' ;
+INTERVAL : 'INTERVAL' ;
+INTO : 'INTO' ;
+IS : 'IS' ;
+JOIN : 'JOIN' ;
+KEY : 'KEY' ;
+KILL : 'KILL' ;
+LAST : 'LAST' ;
+LATERAL : 'LATERAL' ;
+LEADING : 'LEADING' ;
+LEFT : 'LEFT' ;
+LIKE : 'LIKE' ;
+LIMIT : 'LIMIT' ;
+LSN : 'LSN' ;
+MAJOR : 'MAJOR' ;
+MATCHED : 'MATCHED' ;
+MATERIALIZED : 'MATERIALIZED' ;
+MERGE : 'MERGE' ;
+MICROSECOND : 'MICROSECOND' 'S'? ;
+MILLISECOND : 'MILLISECOND' 'S'? ;
+MINOR : 'MINOR' ;
+MINUS : 'MINUS' ;
+MINUTE : 'MINUTE' 'S'? ;
+MONTH : 'MONTH' 'S'? ;
+MUTABLE : 'MUTABLE' ;
+NATURAL : 'NATURAL' ;
+NEXT : 'NEXT' ;
+NOT : 'NOT' ;
+NULL : 'NULL' ;
+NULLS : 'NULLS' ;
+OF : 'OF' ;
+OFFSET : 'OFFSET' ;
+ON : 'ON' ;
+ONLY : 'ONLY' ;
+OPTIONS : 'OPTIONS' ;
+OR : 'OR' ;
+ORDER : 'ORDER' ;
+OUTER : 'OUTER' ;
+OVER : 'OVER' ;
+OVERWRITE : 'OVERWRITE' ;
+PARTITION : 'PARTITION' ;
+PARTITIONED : 'PARTITIONED' ;
+PAUSE : 'PAUSE' ;
+PERIODIC : 'PERIODIC' ;
+POSITION : 'POSITION' ;
+PRECEDING : 'PRECEDING' ;
+PRECISION : 'PRECISION' ;
+PRIMARY : 'PRIMARY' ;
+PUMP : 'PUMP' ;
+PUMPS : 'PUMPS' ;
+QUALIFY : 'QUALIFY' ;
+QUARTER : 'QUARTER' 'S'? ;
+QUERIES : 'QUERIES' ;
+QUERY : 'QUERY' ;
+RANGE : 'RANGE' ;
+RECURSIVE : 'RECURSIVE' ;
+REGEXP : 'REGEXP' ;
+RENAME : 'RENAME' ;
+REPLACE : 'REPLACE' ;
+RESET : 'RESET' ;
+RESPECT : 'RESPECT' ;
+RESTORE : 'RESTORE' ;
+RESTRICT : 'RESTRICT' ;
+RESUME : 'RESUME' ;
+REWIND : 'REWIND' ;
+RIGHT : 'RIGHT' ;
+RLIKE : 'RLIKE' ;
+ROLLBACK : 'ROLLBACK' ;
+ROLLUP : 'ROLLUP' ;
+ROW : 'ROW' ;
+ROWS : 'ROWS' ;
+SCHEDULE : 'SCHEDULE' ;
+SCHEMA : 'SCHEMA' ;
+SCHEMAS : 'SCHEMAS' ;
+SECOND : 'SECOND' 'S'? ;
+SELECT : 'SELECT' ;
+SEMI : 'SEMI' ;
+SET : 'SET' ;
+SETS : 'SETS' ;
+SETTINGS : 'SETTINGS' ;
+SHOW : 'SHOW' ;
+SOME : 'SOME' ;
+SOURCE : 'SOURCE' ;
+START : 'START' ;
+STARTED : 'STARTED' ;
+STOP : 'STOP' ;
+STOPPED : 'STOPPED' ;
+STREAM : 'STREAM' ;
+STREAMS : 'STREAMS' ;
+STRMPROPERTIES : 'STRMPROPERTIES' ;
+SUSPEND : 'SUSPEND' ;
+TABLE : 'TABLE' ;
+TABLES : 'TABLES' ;
+TARGET : 'TARGET' ;
+TASK : 'TASK' ;
+TASKS : 'TASKS' ;
+TBLPROPERTIES : 'TBLPROPERTIES' ;
+THEN : 'THEN' ;
+TIMESTAMP : 'TIMESTAMP' ;
+TO : 'TO' ;
+TRAILING : 'TRAILING' ;
+TRANSACTION : 'TRANSACTION' ;
+TRIM : 'TRIM' ;
+TRUE : 'TRUE' ;
+TRUNCATE : 'TRUNCATE' ;
+TRY_CAST : 'TRY_CAST' ;
+UNBOUNDED : 'UNBOUNDED' ;
+UNION : 'UNION' ;
+UNKNOWN : 'UNKNOWN' ;
+UPDATE : 'UPDATE' ;
+USE : 'USE' ;
+USING : 'USING' ;
+VALUES : 'VALUES' ;
+VERSION : 'VERSION' ;
+VIEW : 'VIEW' ;
+VIEWS : 'VIEWS' ;
+WEEK : 'WEEK' 'S'? ;
+WHEN : 'WHEN' ;
+WHERE : 'WHERE' ;
+WINDOW : 'WINDOW' ;
+WITH : 'WITH' ;
+WITHIN : 'WITHIN' ;
+WORK : 'WORK' ;
+YEAR : 'YEAR' 'S'? ;
+
+EQ : '=' | '==' ;
+NEQ : '<>' | '!=' ;
+NULL_SAFE_EQ : '<=>' ;
+LT : '<' ;
+LTE : '<=' ;
+GT : '>' ;
+GTE : '>=' ;
+PLUS : '+' ;
+DASH : '-' ;
+STAR : '*' ;
+SLASH : '/' ;
+PERCENT : '%' ;
+CONCAT : '||' ;
+AMPERSAND : '&' ;
+PIPE : '|' ;
+CARET : '^' ;
+TILDE : '~' ;
+BANG : '!' ;
+OPEN : '(' ;
+CLOSE : ')' ;
+COMMA : ',' ;
+DOT : '.' ;
+COLON : ':' ;
+SEMICOLON : ';' ;
+PARAMETER : '?' ;
+
+// TextScanner passes over strings, quoted names and comments by the same rules.
+STRING : '\'' (~['\\] | '\\' . | '\'\'')* '\'' ;
+DOUBLE_QUOTED : '"' (~["\\] | '\\' . | '""')* '"' ;
+BACKQUOTED : '`' (~'`' | '``')* '`' ;
+BINARY_STRING : 'X\'' ~'\''* '\'' ;
+NUMBER : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ('E' [+-]? DIGITS)? ([YSLFD] | 'BD')? ;
+IDENTIFIER options { caseInsensitive = false; } : [\p{L}\p{M}\p{Nd}_]+ ;
+fragment DIGITS : [0-9]+ ;
+
+LINE_COMMENT : '--' ~[\r\n]* -> skip ;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
+SPACE : [ \t\r\n\f\u000B\u00A0\uFEFF]+ -> skip ;
+UNCLOSED : '/*' | ['"`] ;
+UNRECOGNIZED : . ;

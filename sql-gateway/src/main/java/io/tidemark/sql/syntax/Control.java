@@ -1,0 +1,20 @@
+package io.tidemark.sql.syntax;
+
+import io.tidemark.schemas.error.Position;
+
+/** A statement about the session, its transaction or other sessions. */
+public sealed interface Control extends Statement {
+  record Begin(Position position) implements Control {}
+
+  record Commit(Position position) implements Control {}
+
+  record Rollback(Position position) implements Control {}
+
+  /** USE and SET SCHEMA. */
+  record Use(Position position, QualifiedName schema) implements Control {}
+
+  record Kill(Position position, Expression query) implements Control {}
+
+  /** A statement that the grammar knows, and nothing runs. */
+  record Unsupported(Position position, String feature) implements Control {}
+}

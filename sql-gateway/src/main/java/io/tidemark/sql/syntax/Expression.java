@@ -1,0 +1,23 @@
+package io.tidemark.sql.syntax;
+
+import io.tidemark.schemas.error.Position;
+import io.tidemark.sql.syntax.grammar.TidemarkParser;
+import org.antlr.v4.runtime.ParserRuleContext;
+
+/** A parsed expression. Its tree is of the rule {@code expression} or {@code value}. */
+public record Expression(ParserRuleContext tree) {
+  public Position position() {
+    return Trees.position(tree);
+  }
+
+  /** The expression as it was written. */
+  public String text() {
+    return Trees.text(tree);
+  }
+
+  /** Whether it is the bare word DEFAULT. */
+  public boolean isDefault() {
+    return tree.start.getType() == TidemarkParser.DEFAULT
+        && tree.start.getTokenIndex() == tree.stop.getTokenIndex();
+  }
+}

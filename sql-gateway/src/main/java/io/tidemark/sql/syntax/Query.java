@@ -1,0 +1,32 @@
+package io.tidemark.sql.syntax;
+
+import io.tidemark.schemas.error.Position;
+import io.tidemark.sql.syntax.grammar.TidemarkParser.EmitContext;
+import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
+import io.tidemark.sql.syntax.grammar.TidemarkParser.SelectContext;
+
+/** A parsed query. Nobody changes its tree. */
+public record Query(QueryContext tree) {
+  /** Parses a text that is exactly one query. */
+  public static Query parse(String text) {
+    return new Query(Parsing.whole(text, parser -> parser.wholeQuery().query()));
+  }
+
+  public Position position() {
+    return Trees.position(tree);
+  }
+
+  /** The query as it was written. */
+  public String text() {
+    return Trees.text(tree);
+  }
+
+  /** Whether any part of it says SELECT STREAM or EMIT. */
+  public boolean isLive() {
+    return Trees.descendants(tree).stream()
+        .anyMatch(
+            node ->
+                node instanceof EmitContext
+                    || (node instanceof SelectContext select && select.STREAM() != null));
+  }
+}
