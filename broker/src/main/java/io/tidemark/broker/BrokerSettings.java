@@ -44,6 +44,7 @@ final class BrokerSettings {
     set("log.dirs", directory);
     set("auto.create.topics.enable", false);
     set("message.max.bytes", 8 * MIB);
+    set("replica.fetch.max.bytes", 8 * MIB);
     if (durability == Durability.FSYNC) {
       set("log.flush.interval.messages", 1);
     }
@@ -77,6 +78,8 @@ final class BrokerSettings {
     set("add.partitions.to.txn.retry.backoff.ms", 1);
     set("group.coordinator.append.linger.ms", 0);
     set("transaction.max.timeout.ms", 2 * 60 * 60 * 1_000);
+    // A transaction that a crash left open holds readers back until it is aborted.
+    set("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1_000);
     set("socket.send.buffer.bytes", -1);
     set("socket.receive.buffer.bytes", -1);
   }
