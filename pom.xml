@@ -160,6 +160,17 @@
         <artifactId>pcollections</artifactId>
         <version>4.0.2</version>
       </dependency>
+      <!-- Calcite would bring a release that is too old for Commons CSV and Compress. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
+      </dependency>
       <dependency>
         <groupId>com.google.re2j</groupId>
         <artifactId>re2j</artifactId>
