@@ -21,7 +21,23 @@ import java.util.stream.Stream;
  */
 public final class Functions {
   private static final List<Definition> ROWS =
-      Stream.of(Arithmetic.section()).flatMap(section -> section.rows().stream()).toList();
+      Stream.of(
+              Arithmetic.section(),
+              MathFunctions.section(),
+              ConditionalFunctions.section(),
+              StringFunctions.section(),
+              SearchFunctions.section(),
+              RegexFunctions.section(),
+              TimeFields.section(),
+              TimeArithmetic.section(),
+              TimeConversions.section(),
+              JsonFunctions.section(),
+              EncodingFunctions.section(),
+              Aggregates.section(),
+              ExternalFunctions.windows(),
+              ExternalFunctions.snapshots())
+          .flatMap(section -> section.rows().stream())
+          .toList();
   private static final Map<String, List<Definition>> BY_NAME = index();
 
   private Functions() {}

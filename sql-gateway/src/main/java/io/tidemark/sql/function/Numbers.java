@@ -10,14 +10,18 @@ final class Numbers {
 
   private Numbers() {}
 
-  /** A finite number, with every digit. */
+  /** The number with every digit. NaN and the infinities count as overflows. */
   static BigDecimal exact(Object number) {
     if (number instanceof BigDecimal decimal) {
       return decimal;
+    } else if (number instanceof Long whole) {
+      return BigDecimal.valueOf(whole);
     }
-    return number instanceof Long whole
-        ? BigDecimal.valueOf(whole)
-        : new BigDecimal(((Number) number).doubleValue());
+    double real = ((Number) number).doubleValue();
+    if (!Double.isFinite(real)) {
+      throw new ArithmeticException(real + " has no digits");
+    }
+    return new BigDecimal(real);
   }
 
   /** The digits before the point that an integer or decimal type may need. */
