@@ -1,0 +1,29 @@
+package io.tidemark.sql.load;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.Casts;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The formats that a table can be loaded from. */
+public enum LoadFormat {
+  CSV,
+  JSON_LINES,
+  AVRO;
+
+  /** The media type's parameters are passed over: text is UTF-8, or UTF-16 by its first bytes. */
+  public static LoadFormat ofContentType(@Nullable String contentType) {
+    String type = Objects.requireNonNullElse(contentType, "").split(";", 2)[0].strip();
+    return switch (type.toLowerCase(Locale.ROOT)) {
+      case "text/csv", "application/csv" -> CSV;
+      case "application/x-ndjson", "application/ndjson", "application/jsonl" -> JSON_LINES;
+      case "application/avro", "avro/binary" -> AVRO;
+      default ->
+          throw ErrorCode.INVALID_STATEMENT.error(
+              "Rows cannot be loaded from the Content-Type "
+                  + Casts.quote(type)
+                  + ". Send text/csv, application/x-ndjson or application/avro.");
+    };
+  }
+}

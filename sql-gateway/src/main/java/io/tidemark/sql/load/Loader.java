@@ -1,0 +1,35 @@
+package io.tidemark.sql.load;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.work.Workspace;
+import java.io.InputStream;
+import java.util.function.Consumer;
+
+/** Reads a table's rows from a file, in constant memory. */
+public final class Loader {
+  private Loader() {}
+
+  /**
+   * Passes each row to the sink as {@link TableWriter#insert} takes it, in an array that is used
+   * again. The first bad row ends the load with an error that has its position. The body is left
+   * open.
+   *
+   * @return the number of rows read
+   */
+  public static long load(
+      Table table,
+      LoadFormat format,
+      InputStream body,
+      Workspace workspace,
+      Consumer<Object[]> sink) {
+    RowBuilder rows = new RowBuilder(table, workspace, sink);
+    InputStream in = new Upload(body, workspace);
+    switch (format) {
+      case CSV -> new CsvRows(new TextInput(in), rows).read();
+      case JSON_LINES -> new JsonRows(new TextInput(in), rows).read();
+      case AVRO -> new AvroRows(in, rows).read();
+    }
+    return rows.count();
+  }
+}

@@ -1,0 +1,141 @@
+package io.tidemark.sql.load;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.merge.Absent;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Bytes;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.TypeKind;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a file's named values into the table's rows, one at a time. */
+final class RowBuilder {
+  private static final int LONGEST_NAME = 1024;
+  private static final int ROWS_BETWEEN_CHECKS = 1024;
+
+  private final Table table;
+  private final Workspace workspace;
+  private final Consumer<Object[]> sink;
+  private final Object[] row;
+  private long count;
+
+  RowBuilder(Table table, Workspace workspace, Consumer<Object[]> sink) {
+    this.table = table;
+    this.workspace = workspace;
+    this.sink = sink;
+    this.row = new Object[table.columns().size()];
+    Arrays.fill(row, Absent.OMITTED);
+  }
+
+  long count() {
+    return count;
+  }
+
+  TypeKind kind(int slot) {
+    return table.columns().get(slot).type().kind();
+  }
+
+  /** The slot of the column with this name, which may have stray spaces around it. */
+  int slot(String name) {
+    String bare = name.replace('\u00a0', ' ').strip();
+    int slot =
+        table
+            .find(name)
+            .orElseGet(
+                () -> table.position(bare.substring(0, Math.min(bare.length(), LONGEST_NAME))));
+    if (table.columns().get(slot).role() == Column.Role.ROW_ID) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Row ids are given by the table. Leave out " + Column.ROW_ID + ".");
+    }
+    return slot;
+  }
+
+  /** The slots of the columns that a header names. */
+  int[] slots(List<String> names, long line) {
+    BitSet taken = new BitSet();
+    int[] slots = new int[names.size()];
+    for (int i = 0; i < slots.length; i++) {
+      try {
+        slots[i] = slot(names.get(i));
+        if (taken.get(slots[i])) {
+          throw repeated(slots[i]);
+        }
+        taken.set(slots[i]);
+      } catch (TidemarkException e) {
+        throw BadRow.at(BadRow.position(line, i + 1L), e);
+      }
+    }
+    return slots;
+  }
+
+  /** Sets a value that a text format spelled. Bytes are spelled in base64, as replies have them. */
+  void setText(int slot, String text) {
+    set(slot, kind(slot) == TypeKind.BINARY ? decode(slot, text) : text);
+  }
+
+  void set(int slot, @Nullable Object value) {
+    if (!(row[slot] instanceof Absent)) {
+      throw repeated(slot);
+    }
+    try {
+      row[slot] = Casts.assign(value, table.columns().get(slot).type());
+    } catch (TidemarkException e) {
+      throw e.about(label(slot));
+    }
+  }
+
+  /**
+   * Ends the row.
+   *
+   * @param where gives the position of a slot's value, or of the row for a slot that it lacks
+   */
+  void emit(IntFunction<Position> where) {
+    try {
+      sink.accept(row);
+    } catch (TidemarkException e) {
+      throw BadRow.locate(where.apply(forbiddenNull()), e);
+    }
+    Arrays.fill(row, Absent.OMITTED);
+    if (++count % ROWS_BETWEEN_CHECKS == 0) {
+      workspace.check();
+    }
+  }
+
+  private String label(int slot) {
+    return "Column '" + table.columns().get(slot).name() + "'";
+  }
+
+  /** Values were cast already, so a NULL is the only one that the sink can have refused. */
+  private int forbiddenNull() {
+    for (int slot = 0; slot < row.length; slot++) {
+      if (row[slot] == null && !table.columns().get(slot).nullable()) {
+        return slot;
+      }
+    }
+    return -1;
+  }
+
+  private Bytes decode(int slot, String text) {
+    try {
+      return new Bytes(Base64.getDecoder().decode(text.strip()));
+    } catch (IllegalArgumentException malformed) {
+      throw ErrorCode.INVALID_VALUE
+          .error(Casts.quote(text) + " is not a valid BINARY. Use base64.")
+          .about(label(slot));
+    }
+  }
+
+  private TidemarkException repeated(int slot) {
+    return ErrorCode.INVALID_VALUE.error(label(slot) + " is named twice. Name each column once.");
+  }
+}
