@@ -1,0 +1,28 @@
+package io.tidemark.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One line of a streamed reply. Values are those of a {@link Result}. */
+public sealed interface Event {
+  /**
+   * A query's result begins.
+   *
+   * @param live whether changes follow the initial rows
+   * @param key the positions of the columns that identify a row of a live query, where some do
+   */
+  record Header(List<Column> columns, String queryId, boolean live, List<Integer> key)
+      implements Event {}
+
+  /** A row enters the result. */
+  record Row(List<@Nullable Object> values) implements Event {}
+
+  /** A row leaves the result of a live query. */
+  record Delete(List<@Nullable Object> values) implements Event {}
+
+  /** A live query has sent everything up to this version of its source. */
+  record Progress(long version) implements Event {}
+
+  /** A statement's last event. */
+  record End(Summary summary) implements Event {}
+}
