@@ -1,0 +1,126 @@
+package io.tidemark.sql.http;
+
+import io.javalin.http.Context;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.session.Cancellation;
+import io.tidemark.sql.session.Reply;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+
+/** One request that runs statements, from its first byte to the last byte of its reply. */
+final class Exchange {
+  /** Reads a request, and runs it. What it throws before it asks for a reply is the answer. */
+  interface Route {
+    void serve(Context context, Exchange exchange) throws IOException;
+  }
+
+  private final Context context;
+  private final Path spoolDirectory;
+  private final HttpLimits limits;
+  private final Set<Exchange> open;
+  private final SocketChannel socket;
+  private final Outbox outbox;
+  private final Cancellation cancellation = new Cancellation();
+  private boolean replying;
+  private volatile boolean stopping;
+
+  /** The set holds this exchange from when its body has been read until it ends. */
+  Exchange(Context context, Path spoolDirectory, HttpLimits limits, Set<Exchange> open) {
+    this.context = context;
+    this.spoolDirectory = spoolDirectory;
+    this.limits = limits;
+    this.open = open;
+    EndPoint connection =
+        ServletContextRequest.getServletContextRequest(context.req())
+            .getConnectionMetaData()
+            .getConnection()
+            .getEndPoint();
+    this.socket = (SocketChannel) connection.getTransport();
+    this.outbox = new Outbox(context.res(), connection);
+  }
+
+  void run(Route route) {
+    try {
+      route.serve(context, this);
+    } catch (IOException e) {
+      fail(RequestBody.cutShort(e));
+    } catch (RuntimeException | Error e) {
+      fail(Errors.coded(e));
+    }
+  }
+
+  /** The reply in the form that the client accepts. The body must have been read to its end. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
+  Reply reply(Int64 int64) {
+    String accept = Objects.requireNonNullElse(context.header("Accept"), "");
+    replying = true;
+    open.add(this);
+    completion()
+        .whenComplete(
+            (sent, failure) -> {
+              open.remove(this);
+              cancellation.cancel();
+            });
+    return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)
+        ? new LinesReply(this, int64)
+        : new WholeReply(this, int64);
+  }
+
+  /** Completes when the response is over, whether or not its client read it. */
+  CompletableFuture<Void> completion() {
+    return outbox.completion();
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  HttpLimits limits() {
+    return limits;
+  }
+
+  Outbox outbox() {
+    return outbox;
+  }
+
+  SocketChannel socket() {
+    return socket;
+  }
+
+  Spool spool() {
+    return new Spool(spoolDirectory);
+  }
+
+  /** The client has gone. */
+  void abandon() {
+    outbox.abort();
+  }
+
+  /** The server is stopping. */
+  void stop() {
+    stopping = true;
+    cancellation.cancel();
+  }
+
+  /** The error as the client should hear it: a statement that a stop cancelled may be retried. */
+  TidemarkException explain(TidemarkException error) {
+    return stopping && error.code() == ErrorCode.CANCELLED ? Exchanges.stopping() : error;
+  }
+
+  private void fail(TidemarkException error) {
+    if (replying) {
+      // Statements may have committed, which only a broken connection leaves open.
+      outbox.abort();
+    } else {
+      completion().completeExceptionally(error);
+    }
+  }
+}

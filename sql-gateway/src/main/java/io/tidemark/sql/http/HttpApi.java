@@ -1,0 +1,144 @@
+package io.tidemark.sql.http;
+
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HttpResponseException;
+import io.javalin.util.JavalinException;
+import io.tidemark.processor.node.Database;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.session.Gateway;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
+import org.jspecify.annotations.Nullable;
+
+/** The HTTP API. It listens at once, and answers 503 until it has a database that is ready. */
+public final class HttpApi implements AutoCloseable {
+  /** How long a connection may be silent, or a reader leave a reply unread. */
+  private static final Duration IDLE = Duration.ofMinutes(10);
+
+  private final InetAddress host;
+  private final Exchanges exchanges;
+  private final Javalin javalin;
+  private volatile @Nullable Backend backend;
+
+  private HttpApi(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
+    this.host = host;
+    this.exchanges = new Exchanges(spoolDirectory, limits);
+    this.javalin =
+        Javalin.create(
+            config -> {
+              listen(config, host, port);
+              route(config.routes, exchanges, this::ready);
+            });
+  }
+
+  /**
+   * Returns once it listens.
+   *
+   * @param port 0 for any that is free
+   * @param spoolDirectory where large bodies and replies wait; made when it is needed
+   * @throws UncheckedIOException if the port cannot be bound
+   */
+  public static HttpApi start(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
+    HttpApi api = new HttpApi(host, port, spoolDirectory, limits);
+    try {
+      api.javalin.start();
+      return api;
+    } catch (JavalinException e) {
+      api.exchanges.close();
+      if (e.getCause() instanceof IOException failure) {
+        throw new UncheckedIOException(
+            failure.getCause() instanceof IOException root ? root : failure);
+      }
+      throw e;
+    }
+  }
+
+  /** From now on, requests run on this database whenever it reports no problem. */
+  public void serve(Database database, Gateway gateway) {
+    backend = new Backend(database, gateway);
+  }
+
+  public URI url() {
+    try {
+      return new URI("http", null, host.getHostAddress(), javalin.port(), null, null, null);
+    } catch (URISyntaxException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Lets running requests finish for a moment, ends the rest with UNAVAILABLE, and stops. */
+  @Override
+  public void close() {
+    exchanges.close();
+    javalin.stop();
+  }
+
+  private Backend ready() {
+    Backend current = backend;
+    if (current == null) {
+      throw ErrorCode.UNAVAILABLE.error("The server is starting. Try again in a few seconds.");
+    }
+    exchanges.checkOpen();
+    String problem = current.database().problem().orElse(null);
+    if (problem != null) {
+      throw ErrorCode.UNAVAILABLE.error(problem);
+    }
+    return current;
+  }
+
+  private static void listen(JavalinConfig config, InetAddress host, int port) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.compressionStrategy = CompressionStrategy.NONE;
+    config.http.prefer405over404 = true;
+    config.jetty.modifyServer(server -> server.setErrorHandler(Errors::refuseMalformed));
+    config.jetty.addConnector(
+        (server, http) -> {
+          ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
+          connector.setHost(host.getHostAddress());
+          connector.setPort(port);
+          connector.setIdleTimeout(IDLE.toMillis());
+          connector.setAcceptQueueSize(1_024);
+          return connector;
+        });
+  }
+
+  private static void route(RoutesConfig routes, Exchanges exchanges, Supplier<Backend> ready) {
+    routes.before(Origins::check);
+    Handler health = context -> Json.reply(context, Json.MEDIA_TYPE, ready.get().health());
+    routes.get("/health", health);
+    routes.head("/health", health);
+    routes.post("/v1/sql", context -> exchanges.start(context, new SqlRoute(ready.get())));
+    routes.post(
+        "/v1/tables/{schema}/{table}/rows",
+        context -> exchanges.start(context, new LoadRoute(ready.get())));
+    new RegistryRoutes(() -> ready.get().database().registry()).addTo(routes);
+    routes.exception(
+        HttpResponseException.class, (e, context) -> Errors.refuse(noRoute(e, context), context));
+    routes.exception(Exception.class, Errors::refuse);
+  }
+
+  private static TidemarkException noRoute(HttpResponseException e, Context context) {
+    String hint =
+        e.getStatus() == 405
+            ? "That path takes " + String.join(", ", e.getDetails().values()) + "."
+            : "Send statements to POST /v1/sql.";
+    return ErrorCode.OBJECT_NOT_FOUND.error(
+        "There is no route " + context.req().getMethod() + " " + context.path() + ". " + hint);
+  }
+}
