@@ -2,6 +2,7 @@ package io.tidemark.schemas.type;
 
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,11 @@ public final class Casts {
       return convert(NumberCasts.parse(text, to), to);
     }
     return assign(value, to);
+  }
+
+  /** The number that a string spells, with all its digits. Compare it, but never rescale it. */
+  public static BigDecimal parseNumber(String text) {
+    return NumberCasts.parse(text, DataType.decimal(DataType.MAX_PRECISION, 0));
   }
 
   /** Whether {@link #assign} takes some values of one type to the other. */

@@ -6,6 +6,7 @@ import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.TypeKind;
 import io.tidemark.schemas.type.Values;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 
@@ -57,6 +58,8 @@ public final class CommonTypes {
       return Values::compare;
     } else if (left.isNumeric() && right.isNumeric() && !common.kind().isFloating()) {
       return (x, y) -> Numbers.exact(x).compareTo(Numbers.exact(y));
+    } else if (common.kind() == TypeKind.DECIMAL && (left.isText() || right.isText())) {
+      return (x, y) -> digits(x).compareTo(digits(y));
     } else if ((left.isInteger() && right.isFloating())
         || (left.isFloating() && right.isInteger())) {
       return (x, y) -> {
@@ -65,6 +68,11 @@ public final class CommonTypes {
       };
     }
     return (x, y) -> Values.compare(Casts.convert(x, common), Casts.convert(y, common));
+  }
+
+  /** A string keeps its own digits: rounded to the other side's, '1.005' would equal 1.01. */
+  private static BigDecimal digits(Object value) {
+    return value instanceof String text ? Casts.parseNumber(text) : (BigDecimal) value;
   }
 
   private static DataType join(DataType a, DataType b) {

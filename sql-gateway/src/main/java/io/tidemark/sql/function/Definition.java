@@ -1,6 +1,8 @@
 package io.tidemark.sql.function;
 
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -20,6 +22,8 @@ record Definition(
     Volatility volatility,
     Nulls nulls,
     Code code) {
+
+  private static final Set<String> INFIX_WORDS = Set.of("div", "like", "ilike", "rlike");
 
   /** What a NULL argument does to a scalar function. */
   enum Nulls {
@@ -49,6 +53,11 @@ record Definition(
   }
 
   String usage(String name) {
+    if (INFIX_WORDS.contains(name) || !Character.isLetter(name.charAt(0))) {
+      String operator = name.toUpperCase(Locale.ROOT);
+      String text = signature.text().replace(", [", " [ESCAPE ");
+      return text.contains(", ") ? text.replace(", ", " " + operator + " ") : operator + text;
+    }
     return name + "(" + signature.text() + ")";
   }
 }

@@ -52,6 +52,12 @@ public final class Functions {
         .map(overloads -> overloads.get(0).kind());
   }
 
+  /** Whether two calls of this name may differ in one statement, whatever the arguments' types. */
+  public static boolean isVolatile(String name) {
+    return BY_NAME.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()).stream()
+        .anyMatch(row -> row.volatility() == Volatility.CALL);
+  }
+
   public static ScalarCall scalar(String name, List<Argument> arguments) {
     Definition found = resolve(name, arguments);
     if (found.code() instanceof Definition.Scalar scalar) {

@@ -54,7 +54,7 @@ record Signature(String text, List<Parameter> parameters, int fewest, int most) 
     return at(index).accept(arguments.get(index).type());
   }
 
-  private Parameter at(int index) {
+  Parameter at(int index) {
     return parameters.get(Math.min(index, parameters.size() - 1));
   }
 }
