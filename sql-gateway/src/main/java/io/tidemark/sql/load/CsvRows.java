@@ -5,6 +5,7 @@ import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.TypeKind;
 import java.io.IOException;
+import java.io.PushbackReader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,8 @@ final class CsvRows {
   private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
   private static final Pattern OTHER_DELIMITER = Pattern.compile("[;\t|]");
 
+  private static final int PREVIEW = 4096;
+
   private final TextInput text;
   private final RowBuilder rows;
   private int[] slots = new int[0];
@@ -35,7 +38,7 @@ final class CsvRows {
   }
 
   void read() {
-    try (CSVParser parser = FORMAT.parse(text)) {
+    try (CSVParser parser = open()) {
       for (CSVRecord record : parser) {
         if (!isEmptyLine(record.values())) {
           if (slots.length == 0) {
@@ -57,6 +60,17 @@ final class CsvRows {
           BadRow.position(1, 1),
           "The file is empty. Start it with a header that names the columns.");
     }
+  }
+
+  /** Where the header has a space after every comma, spaces around fields are only layout. */
+  private CSVParser open() throws IOException {
+    char[] start = new char[PREVIEW];
+    PushbackReader in = new PushbackReader(text, PREVIEW);
+    int length = Math.max(0, in.read(start));
+    in.unread(start, 0, length);
+    String header = new String(start, 0, length).strip().lines().findFirst().orElse("");
+    boolean spaced = header.contains(", ") && !header.replace(", ", "").contains(",");
+    return FORMAT.builder().setIgnoreSurroundingSpaces(spaced).get().parse(in);
   }
 
   /** In a file of one column, spaces are a value. */

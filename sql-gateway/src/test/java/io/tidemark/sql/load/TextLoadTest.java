@@ -54,6 +54,13 @@ class TextLoadTest {
   }
 
   @Test
+  void csvKeepsSpacesUnlessTheHeaderIsSpacedToo() {
+    assertThat(Loads.rows(CSV, "id,name\n1, a ".getBytes(UTF_8))).containsExactly("1| a ");
+    assertThat(Loads.rows(CSV, "id, name\n1, a\n2, \" b,c\"\n3, \n".getBytes(UTF_8)))
+        .containsExactly("1|a", "2| b,c", "3|NULL");
+  }
+
+  @Test
   void jsonKeepsDigitsAndNesting() {
     String json =
         """
