@@ -114,12 +114,12 @@ final class Arithmetic {
         .example("bitnot(0)", "-1")
         .returns(BIGINT, in -> ~in.integer(0));
     table
-        .add("<< shiftleft", shift)
+        .add("shiftleft", shift)
         .says("Shifts left by 0 to 63 bits.")
         .example("shiftleft(1, 4)", "16")
         .returns(BIGINT, in -> in.decimal(0).toBigInteger().shiftLeft(bits(in)).longValueExact());
     table
-        .add(">> shiftright", shift)
+        .add("shiftright", shift)
         .says("Shifts right, and keeps the sign.")
         .example("shiftright(-16, 2)", "-4")
         .returns(BIGINT, in -> in.integer(0) >> bits(in));

@@ -172,7 +172,7 @@ final class StringFunctions {
     table
         .add("overlay", "STRING text, STRING new, INTEGER start, [INTEGER length]")
         .says("Puts `new` in the place of a part.")
-        .example("overlay('tidemark' PLACING 'land' FROM 1)", "landmark")
+        .example("overlay('tidemark', 'land', 1)", "landmark")
         .returns(STRING, StringFunctions::overlay);
   }
 

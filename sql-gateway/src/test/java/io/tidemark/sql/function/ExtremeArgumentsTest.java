@@ -1,5 +1,7 @@
 package io.tidemark.sql.function;
 
+import static io.tidemark.sql.function.Expressions.CONTEXT;
+import static io.tidemark.sql.function.Expressions.convert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.schemas.error.ErrorCode;
@@ -15,13 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Every function meets extreme arguments with a value of its type, or with a coded error. */
-class HostileArgumentsTest {
-  private static final CallContext CONTEXT = () -> LocalDateTime.of(2026, 1, 31, 8, 0);
+class ExtremeArgumentsTest {
   private static final List<Argument> VALUES =
       Stream.of(
               values(DataType.NULL, new Object[] {null}),
@@ -112,12 +112,6 @@ class HostileArgumentsTest {
       accumulator.add(convert(arguments, call.parameters()));
       assertThat(Casts.assign(accumulator.result(), call.type())).isEqualTo(accumulator.result());
     }
-  }
-
-  private static Object[] convert(List<Argument> arguments, List<DataType> types) {
-    return IntStream.range(0, types.size())
-        .mapToObj(i -> Casts.assign(arguments.get(i).constant(), types.get(i)))
-        .toArray();
   }
 
   private static List<Argument> arguments(Signature signature, Random random) {
