@@ -72,6 +72,7 @@ final class RegexFunctions {
       return call.returns(
           type,
           in -> {
+            Sizes.checkSearch(in.text(0), in.text(1).length());
             try {
               return search.apply(pattern.apply(in).matcher(in.text(0)), in);
             } catch (StackOverflowError deepPattern) {

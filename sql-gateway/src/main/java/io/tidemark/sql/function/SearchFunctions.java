@@ -46,7 +46,7 @@ final class SearchFunctions {
         .add("contains", TWO)
         .says("Whether the text holds the part.")
         .example("contains('tidemark', 'dem')", "true")
-        .returns(BOOLEAN, in -> in.text(0).contains(in.text(1)));
+        .returns(BOOLEAN, in -> find(in.text(0), in.text(1), 1, 1) > 0);
     table
         .add("starts_with startswith", TWO)
         .says("Whether the text starts with the part.")
@@ -110,6 +110,7 @@ final class SearchFunctions {
   }
 
   private static List<String> split(String text, String separator) {
+    Sizes.checkSearch(text, separator.length());
     return separator.isEmpty()
         ? List.of(text)
         : List.of(Pattern.compile(separator, Pattern.LITERAL).split(text, -1));

@@ -4,10 +4,12 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.Bytes;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the values that functions build from filling the heap. */
+/** Keeps the values that functions build from filling the heap, and their searches short. */
 final class Sizes {
   /** In UTF-16 units. A stored row is far smaller. */
   static final int LONGEST_VALUE = 2 * 1024 * 1024;
+
+  private static final double MOST_STEPS = 2e9;
 
   private Sizes() {}
 
@@ -16,6 +18,14 @@ final class Sizes {
     if (length > LONGEST_VALUE) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The result would be longer than " + LONGEST_VALUE + " characters. Build a shorter one.");
+    }
+  }
+
+  /** A call cannot be cancelled, and at worst a search tries all of a pattern at every place. */
+  static void checkSearch(String text, int patternLength) {
+    if ((double) text.length() * patternLength > MOST_STEPS) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The text and the pattern are too long to search together. Shorten one of them.");
     }
   }
 

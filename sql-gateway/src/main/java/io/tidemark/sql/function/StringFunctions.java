@@ -190,6 +190,7 @@ final class StringFunctions {
   }
 
   private static String replace(String text, String old, String replacement) {
+    Sizes.checkSearch(text, old.length());
     if (old.isEmpty()) {
       return text;
     } else if (replacement.length() > old.length()) {
