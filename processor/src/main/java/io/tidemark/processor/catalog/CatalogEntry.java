@@ -7,6 +7,7 @@ public sealed interface CatalogEntry
         StreamHead,
         JobHead,
         Pause,
+        DroppedTable,
         Claim,
         RegisteredSchema,
         Subject,

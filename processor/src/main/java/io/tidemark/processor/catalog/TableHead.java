@@ -1,5 +1,6 @@
 package io.tidemark.processor.catalog;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -19,6 +20,13 @@ public record TableHead(
     Counters counters,
     List<Long> offsets)
     implements CatalogEntry {
+  /** The head of a table that was created at that time. */
+  public static TableHead first(Table table, long time) {
+    int partitions = table.properties().number(TableProperty.PARTITIONS);
+    return new TableHead(
+        table.id(), time, 1, time, 1, Counters.START, Collections.nCopies(partitions, 0L));
+  }
+
   @Override
   public EntryKey entryKey() {
     return EntryKey.of(EntryKey.Space.HEAD, table);

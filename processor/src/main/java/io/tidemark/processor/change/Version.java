@@ -20,4 +20,8 @@ public record Version(
     long clock) {
   /** A stream that the version's commit moved from a position up to a version of its table. */
   public record Consumed(long stream, StreamPosition from, long upTo) {}
+
+  public Version withOffsets(List<Long> ends) {
+    return new Version(number, time, operation, ends, consumed, nextRowId, clock);
+  }
 }

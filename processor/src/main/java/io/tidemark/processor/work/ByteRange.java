@@ -12,6 +12,15 @@ public record ByteRange(byte[] from, byte @Nullable [] to) {
     return new ByteRange(prefix, KeyCodec.after(prefix));
   }
 
+  /** What is left of the range above a key. */
+  public ByteRange after(byte[] key) {
+    return new ByteRange(Arrays.copyOf(key, key.length + 1), to);
+  }
+
+  public boolean isAll() {
+    return from.length == 0 && to == null;
+  }
+
   public boolean startsAfter(byte[] key) {
     return Arrays.compareUnsigned(key, from) < 0;
   }

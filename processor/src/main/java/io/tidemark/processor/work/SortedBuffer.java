@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortedBuffer implements AutoCloseable {
   private static final int MERGE_WIDTH = 64;
+  private static final int ENTRIES_BETWEEN_CHECKS = 1024;
 
   private final Workspace workspace;
   private final Reservation memory;
@@ -39,6 +40,17 @@ public final class SortedBuffer implements AutoCloseable {
     held.add(entry);
     size++;
     bytes += key.length + value.length;
+  }
+
+  /** Adds a source's entries, and stops if the work is cancelled meanwhile. */
+  public void addAll(Source<Entry> entries) {
+    entries.forEach(
+        entry -> {
+          if (size % ENTRIES_BETWEEN_CHECKS == 0) {
+            workspace.check();
+          }
+          add(entry.key(), entry.value());
+        });
   }
 
   /** The number of entries. */

@@ -1,6 +1,7 @@
 package io.tidemark.processor.work;
 
 import java.util.Iterator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,12 @@ public interface Source<T> {
   static <T> Source<T> of(Iterable<T> items) {
     Iterator<T> iterator = items.iterator();
     return () -> iterator.hasNext() ? iterator.next() : null;
+  }
+
+  default void forEach(Consumer<T> action) {
+    for (T item = next(); item != null; item = next()) {
+      action.accept(item);
+    }
   }
 
   default <U> Source<U> map(Function<T, U> mapping) {

@@ -1,5 +1,6 @@
 package io.tidemark.schemas.codec;
 
+import io.tidemark.schemas.avro.Field;
 import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
@@ -8,6 +9,7 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,15 @@ public final class ValueCodec {
     }
   }
 
+  /** Writes a record's field, which is a union only if it is nullable. */
+  public static void write(ByteWriter out, Field field, @Nullable Object value) {
+    if (field.nullable()) {
+      writeNullable(out, field.type(), value);
+    } else {
+      write(out, field.type(), Objects.requireNonNull(value));
+    }
+  }
+
   public static Object read(ByteReader in, DataType type) {
     return switch (type.kind()) {
       case BOOLEAN -> in.readByte() != 0;
@@ -62,6 +73,14 @@ public final class ValueCodec {
       case DATETIME -> Times.ofMicros(in.readLong() * 1000);
       case TIMESTAMP -> Times.ofMicros(in.readLong());
       case NULL -> throw new UnreadableRecordException("a value has the type of NULL");
+    };
+  }
+
+  /** A value of the type that takes the least room. */
+  public static Object zero(DataType type) {
+    return switch (type.kind()) {
+      case DECIMAL, UINT64 -> BigDecimal.ZERO;
+      default -> read(new ByteReader(new byte[Double.BYTES]), type);
     };
   }
 

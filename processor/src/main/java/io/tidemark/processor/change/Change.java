@@ -1,0 +1,36 @@
+package io.tidemark.processor.change;
+
+import io.tidemark.processor.work.Entry;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.StoredRow;
+
+/** What happened to one key: its stored rows before and after, each {@link #NO_ROW} if absent. */
+public record Change(byte[] key, byte[] before, byte[] after) {
+  /** Read only. */
+  @SuppressWarnings("MutablePublicArray") // It has no elements to change.
+  public static final byte[] NO_ROW = new byte[0];
+
+  public boolean hadRow() {
+    return StoredRow.isLive(before);
+  }
+
+  public boolean hasRow() {
+    return StoredRow.isLive(after);
+  }
+
+  /** False where only the memory of a delete changed, which is no part of a version. */
+  public boolean isVisible() {
+    return hadRow() || hasRow();
+  }
+
+  Entry toEntry() {
+    ByteWriter value = new ByteWriter(before.length + after.length + 10);
+    return new Entry(key, value.writeBytes(before).writeRaw(after).toArray());
+  }
+
+  static Change of(Entry entry) {
+    ByteReader in = new ByteReader(entry.value());
+    return new Change(entry.key(), in.readBytes(), in.readRest());
+  }
+}

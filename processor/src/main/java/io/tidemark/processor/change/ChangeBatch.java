@@ -1,0 +1,82 @@
+package io.tidemark.processor.change;
+
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.UnreadableRecordException;
+
+/**
+ * Some of a version's changes on one shard, sorted by key. The same bytes travel in the journal and
+ * lie in the store. They follow {@code StoredFormat.CHANGE_BATCH}, and are decoded as they are
+ * read.
+ */
+public final class ChangeBatch {
+  private final byte[] bytes;
+  private final long table;
+  private final long version;
+  private final long time;
+  private final int count;
+  private final int start;
+
+  public ChangeBatch(byte[] bytes) {
+    ByteReader in = new ByteReader(bytes);
+    UnreadableRecordException.checkFormat(in.readByte());
+    this.bytes = bytes;
+    table = in.readLong();
+    version = in.readLong();
+    time = in.readLong();
+    count = in.readInt();
+    start = in.position();
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public long table() {
+    return table;
+  }
+
+  public long version() {
+    return version;
+  }
+
+  /** The version's commit time, in microseconds since 1970. */
+  public long time() {
+    return time;
+  }
+
+  public byte[] firstKey() {
+    return new ByteReader(bytes, start).readBytes();
+  }
+
+  public Source<Change> changes() {
+    ByteReader in = new ByteReader(bytes, start);
+    int[] left = {count};
+    return () -> left[0]-- > 0 ? new Change(in.readBytes(), in.readBytes(), in.readBytes()) : null;
+  }
+
+  /** Collects changes in key order. It can be used again after {@link #build}. */
+  public static final class Builder {
+    private final ByteWriter changes = new ByteWriter();
+    private int count;
+
+    public void add(Change change) {
+      changes.writeBytes(change.key()).writeBytes(change.before()).writeBytes(change.after());
+      count++;
+    }
+
+    public int bytes() {
+      return changes.size();
+    }
+
+    public ChangeBatch build(long table, long version, long time) {
+      ByteWriter out = new ByteWriter(changes.size() + 48);
+      out.writeByte(UnreadableRecordException.FORMAT).writeLong(table).writeLong(version);
+      out.writeLong(time).writeLong(count).writeRaw(changes.toArray()).writeLong(0);
+      changes.reset();
+      count = 0;
+      return new ChangeBatch(out.toArray());
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.tidemark.processor.change;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.KeyGroups;
+import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import java.util.List;
+
+/** Uncommitted changes to a table, one a key, sorted and spillable. */
+public final class ChangeSet implements AutoCloseable {
+  private final Workspace workspace;
+  private final SortedBuffer changes;
+  private long visible;
+  private long growth;
+
+  public ChangeSet(Workspace workspace) {
+    this.workspace = workspace;
+    this.changes = new SortedBuffer(workspace, "the statement's changes");
+  }
+
+  public void add(Change change) {
+    Entry entry = change.toEntry();
+    changes.add(entry.key(), entry.value());
+    visible += change.isVisible() ? 1 : 0;
+    growth += Boolean.compare(change.hasRow(), change.hadRow());
+  }
+
+  /** The keys whose row was inserted, updated or deleted. */
+  public long rowsChanged() {
+    return visible;
+  }
+
+  /** The rows inserted less those deleted. */
+  public long growth() {
+    return growth;
+  }
+
+  public long bytes() {
+    return changes.bytes();
+  }
+
+  public Source<Change> read(ByteRange range) {
+    return changes.read(range).map(Change::of);
+  }
+
+  /** The net of these changes and the later ones. Both are closed. */
+  public ChangeSet followedBy(ChangeSet later, RowCodec codec) {
+    ChangeSet net = new ChangeSet(workspace);
+    Source<Entry> both =
+        KeyGroups.fold(
+            MergedSource.of(List.of(changes.read(), later.changes.read()), Entry.BY_KEY),
+            (a, b) -> new Change(a.key(), Change.of(a).before(), Change.of(b).after()).toEntry());
+    both.map(Change::of)
+        .filter(change -> !codec.same(change.before(), change.after()))
+        .forEach(net::add);
+    close();
+    later.close();
+    return net;
+  }
+
+  @Override
+  public void close() {
+    changes.close();
+  }
+}

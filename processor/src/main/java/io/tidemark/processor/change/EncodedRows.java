@@ -1,0 +1,15 @@
+package io.tidemark.processor.change;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import java.util.List;
+
+/** One state of a table, as keys and stored rows. Remembered deletes are among them. */
+public interface EncodedRows {
+  /** In key order. */
+  Source<Entry> scan(ByteRange range);
+
+  /** The row of each key, or {@link Change#NO_ROW}, in a list that the caller owns. */
+  List<byte[]> get(List<byte[]> keys);
+}

@@ -1,0 +1,37 @@
+package io.tidemark.processor.change;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.KeyGroups;
+import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.Source;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Rows with some replaced: by before-images to go back in time, or by a transaction's own writes.
+ *
+ * @param patches for a range, the replacements in key order. The first for a key counts, and {@link
+ *     Change#NO_ROW} removes the key
+ */
+public record PatchedRows(EncodedRows base, Function<ByteRange, Source<Entry>> patches)
+    implements EncodedRows {
+  @Override
+  public Source<Entry> scan(ByteRange range) {
+    Source<Entry> both =
+        MergedSource.of(List.of(patches.apply(range), base.scan(range)), Entry.BY_KEY);
+    return KeyGroups.first(both).filter(entry -> entry.value().length > 0);
+  }
+
+  @Override
+  public List<byte[]> get(List<byte[]> keys) {
+    List<byte[]> rows = base.get(keys);
+    for (int i = 0; i < keys.size(); i++) {
+      Entry patch = patches.apply(ByteRange.prefix(keys.get(i))).next();
+      if (patch != null) {
+        rows.set(i, patch.value());
+      }
+    }
+    return rows;
+  }
+}

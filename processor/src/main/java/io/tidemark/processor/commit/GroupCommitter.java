@@ -1,0 +1,216 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Commit;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.commit.ProposalQueue.Pending;
+import io.tidemark.processor.store.Shard;
+import io.tidemark.processor.topic.Answers;
+import io.tidemark.processor.work.Health;
+import io.tidemark.schemas.codec.UnreadableRecordException;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Times;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Commits a group of proposals in one Kafka transaction, and gives each its outcome. After an error
+ * it trusts nothing that it remembers: it fences its own producer and reads the catalog again.
+ */
+final class GroupCommitter {
+  private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private final ProjectLog project;
+  private final Published published;
+  private final Clock clock;
+  private final Health health;
+  private final Unapplied unapplied;
+
+  /** Set from an error until the catalog has been read again. */
+  private volatile @Nullable String problem;
+
+  /** A transaction that read an earlier commit may have missed one whose outcome was unknown. */
+  private long recoveredAt;
+
+  GroupCommitter(
+      ProjectLog project, Published published, List<Shard> shards, Clock clock, Health health) {
+    this.project = project;
+    this.published = published;
+    this.clock = clock;
+    this.health = health;
+    unapplied = new Unapplied(shards, published.catalog().commit().sequences(), health);
+  }
+
+  Optional<String> problem() {
+    return Optional.ofNullable(problem);
+  }
+
+  void checkAvailable() {
+    String reason = problem;
+    if (reason != null) {
+      throw ErrorCode.UNAVAILABLE.error(reason);
+    }
+  }
+
+  /** Tells whether a group can be committed now, after waiting a while if it cannot. */
+  boolean prepare() {
+    if (problem != null && !recover()) {
+      LockSupport.parkNanos(RETRY_NANOS);
+      return false;
+    }
+    try {
+      unapplied.makeRoom();
+      return true;
+    } catch (TidemarkException shardClosed) {
+      return false;
+    }
+  }
+
+  void commit(List<Pending> group) {
+    try {
+      List<Pending> accepted = new ArrayList<>();
+      List<CommitPlan> plans = plan(group, accepted);
+      if (!plans.isEmpty()) {
+        Outcome outcome = write(plans, isLarge(group));
+        accepted.forEach(pending -> pending.outcome.complete(outcome));
+        published.announce();
+      }
+    } finally {
+      // Only an Error leaves any without an outcome, and that also stops the node.
+      group.stream()
+          .filter(pending -> !pending.outcome.isDone())
+          .forEach(pending -> pending.outcome.complete(unknown("the writer failed")));
+    }
+  }
+
+  private List<CommitPlan> plan(List<Pending> group, List<Pending> accepted) {
+    List<CommitPlan> plans = new ArrayList<>();
+    Catalog catalog = published.catalog();
+    long time = Math.max(catalog.commit().time(), Times.micros(clock.instant()) - 1);
+    for (Pending pending : group) {
+      CommitPlan plan;
+      try {
+        check(pending.proposal);
+        plan = new CommitPlan(pending.proposal, catalog, time, unapplied::rows);
+      } catch (RuntimeException e) {
+        pending.outcome.complete(new Outcome.Failed(explain(e)));
+        continue;
+      }
+      if (!isLarge(group)) {
+        plan.changes().forEach(unapplied::stage);
+      }
+      catalog = plan.catalog();
+      time = plan.time();
+      plans.add(plan);
+      accepted.add(pending);
+    }
+    return plans;
+  }
+
+  private void check(Proposal proposal) {
+    proposal.workspace().check();
+    if (proposal.basis() < recoveredAt) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The connection to Kafka was renewed while the statement ran. Nothing was written. Run it"
+              + " again.");
+    }
+  }
+
+  private Outcome write(List<CommitPlan> plans, boolean large) {
+    TransactionalLog log = project.log();
+    Catalog next;
+    try {
+      log.begin();
+      next = new CommitSender(log, plans).send();
+    } catch (RuntimeException e) {
+      TidemarkException error = explain(e);
+      lose(e);
+      return new Outcome.Failed(error);
+    }
+    try {
+      log.commit();
+    } catch (RuntimeException e) {
+      return lose(e) ? outcomeOf(next.commit(), e) : unknown(String.valueOf(e.getMessage()));
+    }
+    published.publish(next);
+    if (large) {
+      unapplied.reset(next.commit().sequences());
+    } else {
+      unapplied.committed(next.commit().sequences());
+    }
+    return new Outcome.Committed(next.commit().number());
+  }
+
+  /** Gives up the producer, and tells whether the catalog could be read again at once. */
+  private boolean lose(RuntimeException cause) {
+    LOG.warn("A commit failed, so the writer connects to Kafka again: {}", cause.toString());
+    problem =
+        "The writer is connecting to Kafka again, after: "
+            + cause.getMessage()
+            + ". Retry shortly.";
+    return recover();
+  }
+
+  private boolean recover() {
+    if (!health.isRunning()) {
+      return false;
+    }
+    try {
+      Catalog catalog = project.reopen();
+      published.publish(catalog);
+      unapplied.reset(catalog.commit().sequences());
+      recoveredAt = catalog.commit().number();
+      problem = null;
+      published.announce();
+      return true;
+    } catch (KafkaException | TidemarkException e) {
+      LOG.debug("The writer cannot reach Kafka yet", e);
+      return false;
+    }
+  }
+
+  private Outcome outcomeOf(Commit attempted, RuntimeException cause) {
+    Commit newest = published.catalog().commit();
+    if (newest.equals(attempted)) {
+      return new Outcome.Committed(attempted.number());
+    }
+    return newest.number() <= attempted.number()
+        ? new Outcome.Failed(Answers.unavailable(cause))
+        : unknown("another writer has committed since");
+  }
+
+  private static boolean isLarge(List<Pending> group) {
+    return group.get(0).bytes > ProposalQueue.GROUP_BYTES;
+  }
+
+  private TidemarkException explain(RuntimeException e) {
+    if (e instanceof TidemarkException coded) {
+      return coded;
+    } else if (e instanceof UnreadableRecordException unreadable) {
+      return health.unreadable("A stored row", unreadable);
+    } else if (e instanceof KafkaException) {
+      return Answers.unavailable(e);
+    }
+    LOG.error("A commit ran into a bug", e);
+    return ErrorCode.INTERNAL.error(
+        "The commit ran into a bug, and wrote nothing. The server's log has the details.", e);
+  }
+
+  private static Outcome unknown(String reason) {
+    return new Outcome.Unknown(
+        ErrorCode.COMMIT_UNKNOWN.error(
+            "The statement may or may not have committed ("
+                + reason
+                + "). Send the request again with the same requestId to find out safely."));
+  }
+}

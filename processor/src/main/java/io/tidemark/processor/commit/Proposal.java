@@ -1,0 +1,45 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.change.Version;
+import io.tidemark.processor.work.Workspace;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transaction asks the writer to commit.
+ *
+ * @param basis the number of the commit that it read
+ * @param edits given the catalog at the commit, on the writer's thread; throwing fails it alone. A
+ *     new table gets its head from the writer, and a stream's head moves its consumer group
+ * @param consumed recorded in each version that it makes
+ */
+public record Proposal(
+    long basis,
+    Workspace workspace,
+    Function<Catalog, List<CatalogEdit>> edits,
+    List<TableWrite> writes,
+    List<Version.Consumed> consumed,
+    List<Purge> purges,
+    @Nullable Receipt receipt) {
+  /** The basis of a proposal that decides everything at the commit. */
+  public static final long NO_BASIS = Long.MAX_VALUE;
+
+  /** Store keys that nothing will read or write again. */
+  public record Purge(int shard, List<byte[]> keys) {}
+
+  public static Proposal editing(Workspace workspace, Function<Catalog, List<CatalogEdit>> edits) {
+    return new Proposal(NO_BASIS, workspace, edits, List.of(), List.of(), List.of(), null);
+  }
+
+  public static Proposal purging(Workspace workspace, List<Purge> purges) {
+    return new Proposal(
+        NO_BASIS, workspace, catalog -> List.of(), List.of(), List.of(), purges, null);
+  }
+
+  long bytes() {
+    return writes.stream().mapToLong(TableWrite::bytes).sum();
+  }
+}

@@ -1,0 +1,89 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingDeque;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The proposals that wait for the writer, in order. */
+final class ProposalQueue {
+  /** The most that a group holds. A larger proposal commits alone. */
+  static final long GROUP_BYTES = 8L << 20;
+
+  private static final int GROUP_PROPOSALS = 1024;
+  private static final long IDLE_MILLIS = 100;
+
+  /** A proposal, and where its outcome goes. */
+  static final class Pending {
+    final Proposal proposal;
+    final long bytes;
+    final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+
+    Pending(Proposal proposal) {
+      this.proposal = proposal;
+      this.bytes = proposal.bytes();
+    }
+  }
+
+  private final BlockingDeque<Pending> waiting = new LinkedBlockingDeque<>();
+
+  /**
+   * Waits for the outcome. If the check throws while the proposal is still queued, it is withdrawn.
+   * Once taken it is waited for whatever happens, since the writer then uses its workspace.
+   */
+  Outcome submit(Proposal proposal, Runnable check) {
+    Pending pending = new Pending(proposal);
+    waiting.addLast(pending);
+    while (true) {
+      try {
+        return pending.outcome.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        withdrawIfRefused(pending, check);
+      } catch (InterruptedException | ExecutionException e) {
+        Outcome outcome = pending.outcome.join();
+        Thread.currentThread().interrupt();
+        return outcome;
+      }
+    }
+  }
+
+  /** The next group, which is empty if nothing came for a while. */
+  List<Pending> takeGroup() {
+    List<Pending> group = new ArrayList<>();
+    long bytes = 0;
+    for (Pending next = awaitFirst(); next != null; next = waiting.pollFirst()) {
+      bytes += next.bytes;
+      if (!group.isEmpty() && (bytes > GROUP_BYTES || group.size() == GROUP_PROPOSALS)) {
+        waiting.addFirst(next);
+        break;
+      }
+      group.add(next);
+    }
+    return group;
+  }
+
+  private @Nullable Pending awaitFirst() {
+    try {
+      return waiting.pollFirst(IDLE_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("The writer was interrupted", e);
+    }
+  }
+
+  private void withdrawIfRefused(Pending pending, Runnable check) {
+    try {
+      check.run();
+    } catch (TidemarkException e) {
+      if (waiting.remove(pending)) {
+        pending.outcome.complete(new Outcome.Failed(e));
+      }
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.merge.Resolution;
+
+/** A transaction's writes to one table. The writer calls it on its own thread, in this order. */
+public interface TableWrite {
+  long table();
+
+  /** Roughly how much there is to send. */
+  long bytes();
+
+  Operation operation();
+
+  /**
+   * The net changes against the table as it is at the commit, whose time is {@code now}. Throwing
+   * fails this transaction alone.
+   */
+  Resolution resolve(EncodedRows current, Counters counters, long now);
+
+  /** Tells the table's version after the commit, whether or not this write made it. */
+  void numbered(long version);
+}

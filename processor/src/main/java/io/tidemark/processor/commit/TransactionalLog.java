@@ -1,0 +1,124 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.catalog.CatalogCodec;
+import io.tidemark.processor.catalog.CatalogEntry;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.store.ProjectNames;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The project's one transactional producer. Opening it fences the one before, and ends that one's
+ * transaction. After any error it is closed, never reused.
+ */
+final class TransactionalLog implements AutoCloseable {
+  private final KafkaSettings kafka;
+  private final String catalogTopic;
+  private final String journalTopic;
+  private final KafkaProducer<byte[], byte[]> producer;
+  private final Map<String, ConsumerGroupMetadata> groups = new HashMap<>();
+
+  TransactionalLog(KafkaSettings kafka, ProjectNames names) {
+    this.kafka = kafka;
+    catalogTopic = names.catalog();
+    journalTopic = names.journal();
+    producer =
+        new KafkaProducer<>(
+            kafka.client(
+                Map.of(
+                    "client.id", names.writer(),
+                    "batch.size", 256 << 10,
+                    // Every commit flushes, so lingering only fills the batches of a large one.
+                    "linger.ms", 20,
+                    "max.block.ms", 30_000,
+                    "request.timeout.ms", 15_000,
+                    "delivery.timeout.ms", 30_000,
+                    // The brokers' default limit. A very large statement may need all of it.
+                    "transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis()),
+                Map.of(
+                    "transactional.id",
+                    names.writer(),
+                    "acks",
+                    "all",
+                    "max.request.size",
+                    KafkaSettings.LARGEST_RECORD)),
+            new ByteArraySerializer(),
+            new ByteArraySerializer());
+    try {
+      producer.initTransactions();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  void begin() {
+    producer.beginTransaction();
+  }
+
+  /** A send that fails makes the commit fail, so nobody need look at the answer. */
+  Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
+    return producer.send(record);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // See send.
+  void sendAndForget(ProducerRecord<byte[], byte[]> record) {
+    producer.send(record);
+  }
+
+  void sendJournal(int shard, byte[] record) {
+    sendAndForget(new ProducerRecord<>(journalTopic, shard, null, record));
+  }
+
+  /** No entry removes the key. */
+  void sendCatalog(long commit, EntryKey key, @Nullable CatalogEntry entry) {
+    byte[] value = entry == null ? null : CatalogCodec.writeValue(commit, entry);
+    sendAndForget(new ProducerRecord<>(catalogTopic, 0, CatalogCodec.writeKey(key), value));
+  }
+
+  void sendOffsets(String group, Map<TopicPartition, Long> offsets) {
+    Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
+    offsets.forEach((partition, offset) -> committed.put(partition, new OffsetAndMetadata(offset)));
+    producer.sendOffsetsToTransaction(committed, groups.computeIfAbsent(group, this::metadataOf));
+  }
+
+  void flush() {
+    producer.flush();
+  }
+
+  void commit() {
+    producer.commitTransaction();
+  }
+
+  @Override
+  public void close() {
+    producer.close(Duration.ZERO);
+  }
+
+  /** A consumer that never subscribes has no member id, and a commit under that is not fenced. */
+  private ConsumerGroupMetadata metadataOf(String group) {
+    try (KafkaConsumer<byte[], byte[]> consumer =
+        new KafkaConsumer<>(
+            kafka.client(
+                Map.of(),
+                Map.of(
+                    "group.id", group, "enable.auto.commit", false, "group.protocol", "classic")),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer())) {
+      return consumer.groupMetadata();
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.tidemark.processor.commit;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogWriter;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.store.Shard;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Workspace;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** The project's one writer: a thread that commits whatever is waiting, in groups. */
+public final class Writer implements CatalogWriter, AutoCloseable {
+  private final Published published;
+  private final Health health;
+  private final Supplier<Workspace> workspaces;
+  private final ProposalQueue queue = new ProposalQueue();
+  private final GroupCommitter committer;
+  private final AtomicLong nextId;
+  private final Thread thread;
+
+  /** Takes over an open log, whose catalog is published already. */
+  public Writer(
+      ProjectLog log,
+      Published published,
+      List<Shard> shards,
+      Clock clock,
+      Health health,
+      Supplier<Workspace> workspaces) {
+    this.published = published;
+    this.health = health;
+    this.workspaces = workspaces;
+    committer = new GroupCommitter(log, published, shards, clock, health);
+    nextId = new AtomicLong(published.catalog().commit().nextId());
+    thread = new Thread(this::run, "tidemark-writer");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Why nothing can be committed now. The catalog may then lack a commit of unknown outcome. */
+  public Optional<String> problem() {
+    return committer.problem();
+  }
+
+  /** An id for a new object. */
+  public long nextId() {
+    return nextId.getAndIncrement();
+  }
+
+  /** Waits for the outcome. Until the writer has taken the proposal, its workspace can end that. */
+  public Outcome commit(Proposal proposal) {
+    return queue.submit(
+        proposal,
+        () -> {
+          health.check();
+          proposal.workspace().check();
+          committer.checkAvailable();
+        });
+  }
+
+  @Override
+  public Catalog catalog() {
+    return published.catalog();
+  }
+
+  @Override
+  public void edit(Function<Catalog, List<CatalogEdit>> decide) {
+    try (Workspace workspace = workspaces.get()) {
+      commit(Proposal.editing(workspace, decide)).orThrow();
+    }
+  }
+
+  /** Lets the commit in progress end. The health must say by now that the node is stopping. */
+  @Override
+  public void close() {
+    try {
+      thread.join(35_000);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      while (health.isRunning()) {
+        if (committer.prepare()) {
+          committer.commit(queue.takeGroup());
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      if (health.isRunning()) {
+        LoggerFactory.getLogger(Writer.class).error("The writer failed", e);
+        health.stop("The writer failed: " + e + ". Start the server again.", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.tidemark.processor.feed;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The open feeds. A commit wakes those of the tables that it touched, and no others. */
+public final class Feeds {
+  private final Published published;
+  private final Map<Long, Set<TableFeed>> byTable = new ConcurrentHashMap<>();
+  private Catalog announced;
+
+  public Feeds(Published published) {
+    this.published = published;
+    announced = published.catalog();
+    published.subscribe(this::wakeTouched);
+  }
+
+  public Feed open(Table table, long after, Runnable wake) {
+    TableFeed feed = new TableFeed(this, table, after, wake);
+    byTable.compute(
+        table.id(),
+        (id, open) -> {
+          Set<TableFeed> feeds = open == null ? ConcurrentHashMap.newKeySet() : open;
+          feeds.add(feed);
+          return feeds;
+        });
+    return feed;
+  }
+
+  /** The last version that each of a table's feeds has given. */
+  public List<Long> positions(long table) {
+    return byTable.getOrDefault(table, Set.of()).stream().map(TableFeed::position).toList();
+  }
+
+  void close(long table, TableFeed feed) {
+    byTable.computeIfPresent(
+        table,
+        (id, feeds) -> {
+          feeds.remove(feed);
+          return feeds.isEmpty() ? null : feeds;
+        });
+  }
+
+  private void wakeTouched() {
+    Catalog before = announced;
+    Catalog after = published.catalog();
+    announced = after;
+    byTable.forEach(
+        (table, feeds) -> {
+          if (!after.hasDefinitionsOf(before)
+              || before.isPaused(table) != after.isPaused(table)
+              || !head(before, table).equals(head(after, table))) {
+            feeds.forEach(TableFeed::wake);
+          }
+        });
+  }
+
+  private static Optional<TableHead> head(Catalog catalog, long table) {
+    return catalog.entry(EntryKey.of(EntryKey.Space.HEAD, table), TableHead.class);
+  }
+}

@@ -1,0 +1,76 @@
+package io.tidemark.processor.feed;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import org.jspecify.annotations.Nullable;
+
+/** A feed that reads each version's change batches from the shards. */
+final class TableFeed implements Feed {
+  private static final long UNTOLD = Long.MIN_VALUE;
+
+  private final Feeds feeds;
+  private final Table opened;
+  private final Runnable wake;
+  private volatile long position;
+  private long clock = UNTOLD;
+
+  TableFeed(Feeds feeds, Table table, long after, Runnable wake) {
+    this.feeds = feeds;
+    this.opened = table;
+    this.position = after;
+    this.wake = wake;
+  }
+
+  @Override
+  public long position() {
+    return position;
+  }
+
+  @Override
+  public @Nullable Step next(Snapshot snapshot) {
+    Table table =
+        snapshot
+            .catalog()
+            .table(opened.id())
+            .orElseThrow(
+                () ->
+                    ErrorCode.OBJECT_NOT_FOUND.error(
+                        "The " + opened.label() + " was dropped while it was being followed."));
+    TableHead head = snapshot.catalog().head(table);
+    if (snapshot.catalog().isPaused(table.id())) {
+      return null;
+    } else if (position < head.floor()) {
+      throw ErrorCode.HISTORY_EXPIRED.error(
+          "The reader has fallen behind: the changes after version "
+              + position
+              + " of "
+              + table.label()
+              + " have expired. Start it again, and read faster or keep more history.");
+    }
+    StoreSnapshot store = (StoreSnapshot) snapshot;
+    boolean hasClock = table.kind() == TableKind.NATIVE_STREAM;
+    long after = position;
+    if (after < head.version()) {
+      clock = hasClock ? store.log(table).get(after + 1).clock() : 0;
+      position = after + 1;
+    } else if (hasClock && after == head.version() && clock != head.counters().clock()) {
+      clock = head.counters().clock();
+    } else {
+      return null;
+    }
+    return new Step(table, position, clock, store.signedChanges(table, after, position));
+  }
+
+  void wake() {
+    wake.run();
+  }
+
+  @Override
+  public void close() {
+    feeds.close(opened.id(), this);
+  }
+}

@@ -1,0 +1,85 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.ChangeSet;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.schemas.type.Values;
+import java.time.LocalDateTime;
+import java.util.List;
+
+/** Appends rows to a native stream in ROWTIME order, moving its clock and judging late rows. */
+final class ClockResolver {
+  private final RowCodec codec;
+  private final Table table;
+  private final Workspace workspace;
+  private final long now;
+
+  ClockResolver(RowCodec codec, Workspace workspace, long now) {
+    this.codec = codec;
+    this.table = codec.table();
+    this.workspace = workspace;
+    this.now = now;
+  }
+
+  Resolution resolve(Source<Entry> byRowtime, Counters start) {
+    SparseRows sparse = new SparseRows(codec);
+    ChangeSet changes = new ChangeSet(workspace);
+    int rowtime = table.columns().size() - 2;
+    long clock = start.clock();
+    long rowId = start.nextRowId();
+    long late = 0;
+    for (Entry entry = byRowtime.next(); entry != null; entry = byRowtime.next()) {
+      Object[] row = sparse.read(entry.value());
+      long time =
+          row[rowtime] instanceof LocalDateTime given ? Times.micros(given) : Math.max(now, clock);
+      if (time < clock) {
+        checkLateRowsAreDropped(time, clock);
+        late++;
+        continue;
+      }
+      clock = time;
+      row[rowtime] = Times.ofMicros(time);
+      byte[] key = codec.key(List.of(rowId++));
+      changes.add(new Change(key, Change.NO_ROW, sparse.complete(key, row, Change.NO_ROW)));
+    }
+    return new Resolution(
+        changes,
+        start.plus(rowId - start.nextRowId(), late, 0).withClock(clock),
+        late == 0 ? List.of() : List.of(warning(late, start.clock())));
+  }
+
+  private void checkLateRowsAreDropped(long time, long clock) {
+    if (!table.properties().text(TableProperty.ON_LATE).equals("drop")) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "ROWTIME "
+              + text(time)
+              + " is earlier than the clock of "
+              + table.label()
+              + ", which is "
+              + text(clock)
+              + ". Set the property 'on_late'='drop' to leave such rows out, or RESET the stream"
+              + " to replay.");
+    }
+  }
+
+  private String warning(long late, long clock) {
+    return (late == 1 ? "1 row was" : late + " rows were")
+        + " left out for being earlier than the clock of "
+        + table.label()
+        + ", which was "
+        + text(clock)
+        + ".";
+  }
+
+  private static String text(long time) {
+    return Values.text(Times.ofMicros(time));
+  }
+}

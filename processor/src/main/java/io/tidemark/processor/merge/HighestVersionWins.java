@@ -1,0 +1,63 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.TableProperties;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.codec.ValueCodec;
+import io.tidemark.schemas.type.Values;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rule of a table with a version column. A delete wins ties, before and after it is made. */
+final class HighestVersionWins implements MergeRule {
+  private final RowCodec codec;
+  private final int position;
+  private final BitSet versionOnly = new BitSet();
+  private final boolean laterWinsTies;
+  private final long now;
+  private final long forgottenUpTo;
+
+  HighestVersionWins(RowCodec codec, long now) {
+    TableProperties properties = codec.table().properties();
+    this.codec = codec;
+    this.now = now;
+    position = codec.table().position(properties.text(TableProperty.VERSION_COLUMN));
+    versionOnly.set(position);
+    laterWinsTies = properties.flag(TableProperty.LATE_INSERT_OVERRIDES);
+    forgottenUpTo = Mutations.forgottenUpTo(codec.table(), now);
+  }
+
+  @Override
+  public boolean admitsRow(byte[] key, byte[] current, byte[] arriving) {
+    int order = Values.compare(version(key, arriving), version(key, current));
+    return order > 0 || (order == 0 && laterWinsTies && StoredRow.isLive(current));
+  }
+
+  @Override
+  public byte[] delete(byte[] key, byte[] current, Object[] arriving) {
+    int order = Values.compare(arriving[position], version(key, current));
+    if (order < 0 || (order == 0 && !StoredRow.isLive(current))) {
+      return current;
+    }
+    // Only the version is read back, so required columns hold what zero bytes decode to.
+    List<Column> columns = codec.table().columns();
+    Object[] row = new Object[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] = columns.get(i).nullable() ? null : ValueCodec.zero(columns.get(i).type());
+    }
+    row[position] = arriving[position];
+    return StoredRow.deleted(codec.encode(row), now);
+  }
+
+  /** Null, which is below every version, where the key has none. */
+  private @Nullable Object version(byte[] key, byte[] row) {
+    boolean none =
+        row.length == 0
+            || (StoredRow.isRememberedDelete(row)
+                && StoredRow.of(row).deletedAt() <= forgottenUpTo);
+    return none ? null : codec.decode(key, row, versionOnly)[position];
+  }
+}

@@ -1,0 +1,141 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.ChangeSet;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies sorted mutations to their keys' current rows, which it looks up in batches, and keeps one
+ * net change for each key that ends up different. For one use.
+ */
+final class KeyResolver {
+  private static final int BATCH_KEYS = 1024;
+  private static final int BATCH_BYTES = 1 << 20;
+
+  private final RowCodec codec;
+  private final SparseRows sparse;
+  private final MergeRule rule;
+  private final Workspace workspace;
+  private final ChangeSet changes;
+  private final boolean keyed;
+  private long discarded;
+
+  /** The key being worked on, which may have mutations in several batches. */
+  private byte @Nullable [] key;
+
+  private byte[] before = Change.NO_ROW;
+  private byte[] after = Change.NO_ROW;
+
+  KeyResolver(RowCodec codec, Workspace workspace, long now) {
+    this.codec = codec;
+    this.workspace = workspace;
+    sparse = new SparseRows(codec);
+    rule = MergeRule.of(codec, now);
+    changes = new ChangeSet(workspace);
+    keyed = codec.table().hasPrimaryKey();
+  }
+
+  Resolution resolve(Source<Entry> mutations, EncodedRows current, Counters start, long newRows) {
+    // Batches grow from a few keys, so that large stored rows are met before many are fetched.
+    int keys = 16;
+    for (List<Entry> batch = take(mutations, keys);
+        !batch.isEmpty();
+        batch = take(mutations, keys)) {
+      workspace.check();
+      List<byte[]> found = current.get(keysToLookUp(batch));
+      long bytes = found.stream().mapToLong(row -> row.length).sum();
+      keys = bytes > BATCH_BYTES ? Math.max(1, keys / 2) : Math.min(BATCH_KEYS, keys * 2);
+      Iterator<byte[]> rows = found.iterator();
+      for (Entry mutation : batch) {
+        if (!Arrays.equals(key, mutation.key())) {
+          finishKey(start);
+          key = mutation.key();
+          before = needsLookUp(mutation) ? rows.next() : rowKnownTo(mutation);
+          after = before;
+        }
+        after = apply(mutation.key(), mutation.value());
+      }
+    }
+    finishKey(start);
+    return new Resolution(changes, start.plus(newRows, 0, discarded), List.of());
+  }
+
+  private static List<Entry> take(Source<Entry> mutations, int most) {
+    List<Entry> batch = new ArrayList<>();
+    long bytes = 0;
+    while (batch.size() < most && bytes < BATCH_BYTES) {
+      Entry mutation = mutations.next();
+      if (mutation == null) {
+        break;
+      }
+      batch.add(mutation);
+      bytes += mutation.heapBytes();
+    }
+    return batch;
+  }
+
+  private List<byte[]> keysToLookUp(List<Entry> batch) {
+    List<byte[]> keys = new ArrayList<>();
+    byte[] previous = key;
+    for (Entry mutation : batch) {
+      if (!Arrays.equals(previous, mutation.key()) && needsLookUp(mutation)) {
+        keys.add(mutation.key());
+      }
+      previous = mutation.key();
+    }
+    return keys;
+  }
+
+  private boolean needsLookUp(Entry mutation) {
+    return Mutation.of(mutation.value()) != Mutation.CLEAR && !isNew(mutation.key());
+  }
+
+  private byte[] rowKnownTo(Entry mutation) {
+    return isNew(mutation.key()) ? Change.NO_ROW : Mutation.payload(mutation.value());
+  }
+
+  private boolean isNew(byte[] rowKey) {
+    return !keyed && RowCodec.rowId(rowKey) >= Mutations.PROVISIONAL_ROW_IDS;
+  }
+
+  private byte[] apply(byte[] rowKey, byte[] mutation) {
+    return switch (Mutation.of(mutation)) {
+      case INSERT -> admit(rowKey, Mutation.payload(mutation));
+      case INSERT_SPARSE -> admit(rowKey, sparse.complete(rowKey, sparse.read(mutation), after));
+      case PUT -> Mutation.payload(mutation);
+      case PUT_SPARSE -> sparse.complete(rowKey, sparse.read(mutation), after);
+      case DELETE, CLEAR -> Change.NO_ROW;
+      case DELETE_VERSIONED -> rule.delete(rowKey, after, sparse.read(mutation));
+    };
+  }
+
+  private byte[] admit(byte[] rowKey, byte[] arriving) {
+    if (rule.admitsRow(rowKey, after, arriving)) {
+      return arriving;
+    }
+    discarded++;
+    return after;
+  }
+
+  private void finishKey(Counters start) {
+    if (key == null || codec.same(before, after)) {
+      return;
+    }
+    byte[] stored =
+        isNew(key)
+            ? RowCodec.withRowId(
+                key, start.nextRowId() + RowCodec.rowId(key) - Mutations.PROVISIONAL_ROW_IDS)
+            : key;
+    changes.add(new Change(stored, before, after));
+  }
+}

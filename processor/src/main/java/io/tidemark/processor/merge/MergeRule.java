@@ -1,0 +1,36 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.RowCodec;
+
+/**
+ * Decides between a key's stored row and one that arrives. It is called for a key's arrivals in
+ * order, by one thread. {@code current} may be {@link Change#NO_ROW} or a remembered delete.
+ */
+interface MergeRule {
+  boolean admitsRow(byte[] key, byte[] current, byte[] arriving);
+
+  /** What a delete from a topic leaves in the store; {@code current} itself if it is discarded. */
+  byte[] delete(byte[] key, byte[] current, Object[] arriving);
+
+  /** Takes the commit's time, in microseconds since 1970. */
+  static MergeRule of(RowCodec codec, long now) {
+    return codec.table().properties().has(TableProperty.VERSION_COLUMN)
+        ? new HighestVersionWins(codec, now)
+        : new LastWins();
+  }
+
+  /** The rule of a table without a version column. */
+  final class LastWins implements MergeRule {
+    @Override
+    public boolean admitsRow(byte[] key, byte[] current, byte[] arriving) {
+      return true;
+    }
+
+    @Override
+    public byte[] delete(byte[] key, byte[] current, Object[] arriving) {
+      return Change.NO_ROW;
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.KeyCodec;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.Times;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * One statement's writes to a table: checked, encoded and sorted by key, but not yet compared with
+ * what is stored. {@code TableWriter} says what each call means.
+ */
+public final class Mutations implements AutoCloseable {
+  /** New rows are numbered from here, above every real row id, until they are resolved. */
+  static final long PROVISIONAL_ROW_IDS = 1L << 62;
+
+  private static final int ROWS_BETWEEN_CHECKS = 1024;
+
+  private final Table table;
+  private final List<Column> columns;
+  private final RowCodec codec;
+  private final SparseRows sparse;
+  private final Workspace workspace;
+  private final SortedBuffer buffer;
+  private final BitSet keyColumns = new BitSet();
+  private final NavigableSet<byte[]> cleared = new TreeSet<>(Arrays::compareUnsigned);
+  private final ByteWriter out = new ByteWriter();
+  private final boolean partial;
+  private final long started;
+  private long newRows;
+
+  /** Takes the statement's time, in microseconds since 1970. */
+  public Mutations(Table table, Workspace workspace, long now) {
+    this.table = table;
+    this.workspace = workspace;
+    columns = table.columns();
+    codec = new RowCodec(table);
+    sparse = new SparseRows(codec);
+    buffer = new SortedBuffer(workspace, "the statement's rows");
+    table.keyPositions().forEach(keyColumns::set);
+    partial = table.hasPrimaryKey() && table.properties().flag(TableProperty.PARTIAL_UPDATES);
+    started = now;
+  }
+
+  /** The time at or before which a delete is no longer remembered. */
+  public static long forgottenUpTo(Table table, long now) {
+    return now
+        - TimeUnit.MICROSECONDS.convert(
+            table.properties().hours(TableProperty.STREAM_RETAIN_HOURS));
+  }
+
+  public void insert(Object[] row) {
+    if (table.kind() == TableKind.NATIVE_STREAM) {
+      append(row);
+    } else {
+      upsert(
+          prepare(row, partial ? Absent.UNCHANGED : Absent.OMITTED),
+          Mutation.INSERT,
+          Mutation.INSERT_SPARSE);
+    }
+  }
+
+  public void put(Object[] row) {
+    upsert(prepare(row, Absent.OMITTED), Mutation.PUT, Mutation.PUT_SPARSE);
+  }
+
+  public void delete(Object[] row) {
+    putStored(codec.keyOf(only(row, keyColumns)), Change.NO_ROW);
+  }
+
+  public void deleteVersioned(Object[] row) {
+    BitSet needed = (BitSet) keyColumns.clone();
+    if (table.properties().has(TableProperty.VERSION_COLUMN)) {
+      needed.set(table.position(table.properties().text(TableProperty.VERSION_COLUMN)));
+    }
+    Object[] values = only(row, needed);
+    addSparse(codec.keyOf(values), Mutation.DELETE_VERSIONED, values);
+  }
+
+  /** Puts a row that was read from the store, or deletes the key if that is no live row. */
+  public void putStored(byte[] key, byte[] row) {
+    add(
+        key,
+        StoredRow.isLive(row)
+            ? Mutation.PUT.with(codec.current(row))
+            : Mutation.DELETE.with(Change.NO_ROW));
+  }
+
+  public void clear(List<?> keyPrefix) {
+    List<Object> parts = new ArrayList<>();
+    List<Column> key = table.keyColumns();
+    for (int i = 0; i < keyPrefix.size(); i++) {
+      parts.add(RowChecks.assign(key.get(i), keyPrefix.get(i)));
+    }
+    cleared.add(codec.key(parts));
+  }
+
+  public long bytes() {
+    return buffer.bytes();
+  }
+
+  /** Compares the writes with the table's rows, at the time {@code now}. */
+  public Resolution resolve(EncodedRows current, Counters counters, long now) {
+    if (table.kind() == TableKind.NATIVE_STREAM && newRows > 0) {
+      return new ClockResolver(codec, workspace, now).resolve(buffer.read(), counters);
+    }
+    // Clearing comes first for each key, so a key that is also written ends up written.
+    Source<Entry> clears =
+        Source.of(outermostCleared())
+            .flatMap(prefix -> current.scan(ByteRange.prefix(prefix)))
+            .map(row -> new Entry(row.key(), Mutation.CLEAR.with(row.value())));
+    return new KeyResolver(codec, workspace, now)
+        .resolve(
+            MergedSource.of(List.of(clears, buffer.read()), Entry.BY_KEY),
+            current,
+            counters,
+            newRows);
+  }
+
+  @Override
+  public void close() {
+    buffer.close();
+  }
+
+  private List<byte[]> outermostCleared() {
+    List<byte[]> prefixes = new ArrayList<>();
+    for (byte[] prefix : cleared) {
+      if (prefixes.isEmpty()
+          || !ByteRange.prefix(prefixes.get(prefixes.size() - 1)).contains(prefix)) {
+        prefixes.add(prefix);
+      }
+    }
+    return prefixes;
+  }
+
+  private void upsert(Object[] values, Mutation whole, Mutation partly) {
+    byte[] key = codec.keyOf(values);
+    for (Object value : values) {
+      if (value == Absent.UNCHANGED) {
+        addSparse(key, partly, values);
+        return;
+      }
+    }
+    codec.write(out.reset().writeByte(whole.tag()), values);
+    add(key, out.toArray());
+  }
+
+  /** A native stream's rows are sorted by ROWTIME, and get their keys once the clock is known. */
+  private void append(Object[] row) {
+    Object[] values = prepare(row, Absent.OMITTED);
+    Object time = values[columns.size() - 2];
+    KeyCodec.write(
+        out.reset(), DataType.TIMESTAMP, time == Absent.UNCHANGED ? Times.ofMicros(started) : time);
+    addSparse(out.toArray(), Mutation.INSERT_SPARSE, values);
+  }
+
+  private void addSparse(byte[] key, Mutation kind, Object[] values) {
+    sparse.write(out.reset().writeByte(kind.tag()), values);
+    add(key, out.toArray());
+  }
+
+  private void add(byte[] key, byte[] mutation) {
+    if (buffer.size() % ROWS_BETWEEN_CHECKS == 0) {
+      workspace.check();
+    }
+    buffer.add(key, RowChecks.checkSize(mutation));
+  }
+
+  /** Casts the values and fills in defaults, so that only UNCHANGED is left absent. */
+  private Object[] prepare(Object[] row, Absent omittedAs) {
+    Object[] values = new Object[columns.size()];
+    for (int i = 0; i < values.length; i++) {
+      Column column = columns.get(i);
+      Object value = row[i] == Absent.OMITTED ? omittedAs : row[i];
+      if (column.role() == Column.Role.ROW_ID && (value == null || value instanceof Absent)) {
+        values[i] = PROVISIONAL_ROW_IDS + newRows++;
+      } else if (!(value instanceof Absent)) {
+        values[i] = RowChecks.assign(column, value);
+      } else if (column.role() == Column.Role.ROWTIME
+          || (value == Absent.UNCHANGED && !keyColumns.get(i))) {
+        values[i] = Absent.UNCHANGED;
+      } else {
+        values[i] = RowChecks.assign(column, column.defaultValue());
+      }
+    }
+    return values;
+  }
+
+  private Object[] only(Object[] row, BitSet positions) {
+    Object[] values = new Object[columns.size()];
+    for (int i = positions.nextSetBit(0); i >= 0; i = positions.nextSetBit(i + 1)) {
+      Column column = columns.get(i);
+      values[i] =
+          RowChecks.assign(column, row[i] instanceof Absent ? column.defaultValue() : row[i]);
+    }
+    return values;
+  }
+}

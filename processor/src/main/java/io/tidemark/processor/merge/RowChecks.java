@@ -1,0 +1,44 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
+import org.jspecify.annotations.Nullable;
+
+/** What every written value and row must meet. */
+final class RowChecks {
+  private static final int LARGEST_ROW = 400 << 10;
+
+  private RowChecks() {}
+
+  /** The value as the column's type. */
+  static @Nullable Object assign(Column column, @Nullable Object value) {
+    if (value == null) {
+      if (!column.nullable()) {
+        throw ErrorCode.INVALID_VALUE.error(
+            "Column '"
+                + column.name()
+                + "' cannot be NULL. Give it a value, or leave the row out.");
+      }
+      return null;
+    }
+    try {
+      return Casts.assign(value, column.type());
+    } catch (TidemarkException e) {
+      throw e.about("Column '" + column.name() + "'");
+    }
+  }
+
+  static byte[] checkSize(byte[] row) {
+    if (row.length > LARGEST_ROW) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A row takes "
+              + row.length
+              + " bytes, and the limit is "
+              + (LARGEST_ROW >> 10)
+              + " KiB. Split its largest value over several rows, or store it elsewhere.");
+    }
+    return row;
+  }
+}

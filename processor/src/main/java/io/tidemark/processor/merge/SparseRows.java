@@ -1,0 +1,54 @@
+package io.tidemark.processor.merge;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.codec.ValueCodec;
+import java.util.List;
+
+/** Partial updates: rows with {@link Absent#UNCHANGED} slots, which the stored row fills. */
+final class SparseRows {
+  private final RowCodec codec;
+  private final List<Column> columns;
+
+  SparseRows(RowCodec codec) {
+    this.codec = codec;
+    this.columns = codec.table().columns();
+  }
+
+  void write(ByteWriter out, Object[] row) {
+    for (int i = 0; i < columns.size(); i++) {
+      out.writeByte(row[i] == Absent.UNCHANGED ? 0 : 1);
+      if (row[i] != Absent.UNCHANGED) {
+        ValueCodec.writeNullable(out, columns.get(i).type(), row[i]);
+      }
+    }
+  }
+
+  Object[] read(byte[] mutation) {
+    ByteReader in = new ByteReader(mutation, 1);
+    Object[] row = new Object[columns.size()];
+    for (int i = 0; i < row.length; i++) {
+      row[i] =
+          in.readByte() == 0
+              ? Absent.UNCHANGED
+              : ValueCodec.readNullable(in, columns.get(i).type());
+    }
+    return row;
+  }
+
+  /** The stored form of a sparse row, filled from the current one or else from the defaults. */
+  byte[] complete(byte[] key, Object[] row, byte[] current) {
+    Object[] stored =
+        StoredRow.isLive(current) ? codec.decode(key, current, codec.allColumns()) : null;
+    for (int i = 0; i < row.length; i++) {
+      if (row[i] == Absent.UNCHANGED) {
+        Column column = columns.get(i);
+        row[i] = stored != null ? stored[i] : RowChecks.assign(column, column.defaultValue());
+      }
+    }
+    return RowChecks.checkSize(codec.encode(row));
+  }
+}

@@ -1,0 +1,63 @@
+package io.tidemark.processor.node;
+
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.TidemarkException;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A node's recurring work. A chore that fails is simply tried again at its next turn. */
+final class Chores implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
+
+  /** Enough that a long expiry never holds up the streams' groups. */
+  private static final int THREADS = 3;
+
+  private final Health health;
+  private final Supplier<Workspace> workspaces;
+  private final ScheduledExecutorService executor =
+      Executors.newScheduledThreadPool(
+          THREADS,
+          work -> {
+            Thread thread = new Thread(work, "tidemark-chore");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  Chores(Health health, Supplier<Workspace> workspaces) {
+    this.health = health;
+    this.workspaces = workspaces;
+  }
+
+  /** Runs a chore now, and again each time that the pause has passed after it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The task catches everything, and never ends.
+  void every(Duration pause, String name, Consumer<Workspace> chore) {
+    executor.scheduleWithFixedDelay(
+        () -> run(name, chore), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private void run(String name, Consumer<Workspace> chore) {
+    try (Workspace workspace = workspaces.get()) {
+      health.check();
+      chore.accept(workspace);
+    } catch (TidemarkException e) {
+      LOG.debug("{} must wait", name, e);
+    } catch (RuntimeException e) {
+      if (health.isRunning()) {
+        LOG.error("{} failed", name, e);
+      }
+    }
+  }
+
+  /** Starts no more chores. Those running end at their next use of the closing node. */
+  @Override
+  public void close() {
+    executor.shutdown();
+  }
+}

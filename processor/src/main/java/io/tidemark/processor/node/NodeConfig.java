@@ -1,0 +1,65 @@
+package io.tidemark.processor.node;
+
+import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.schemas.error.ErrorCode;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What a node is started with.
+ *
+ * @param shards counts only when the project is created
+ * @param workingMemory the bytes that all statements share
+ */
+public record NodeConfig(
+    ProjectNames names,
+    KafkaSettings kafka,
+    Path stateDirectory,
+    int shards,
+    Clock clock,
+    long workingMemory) {
+  public static final int DEFAULT_SHARDS = 4;
+
+  private static final int MOST_SHARDS = 256;
+  private static final String BOOTSTRAP_SERVERS = "bootstrap.servers";
+
+  public NodeConfig {
+    if (shards < 1 || shards > MOST_SHARDS) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "A project cannot have " + shards + " shards. Use 1 to " + MOST_SHARDS + ".");
+    }
+  }
+
+  public static NodeConfig of(String project, String bootstrapServers, Path stateDirectory) {
+    return new NodeConfig(
+        new ProjectNames(project),
+        new KafkaSettings(Map.of(BOOTSTRAP_SERVERS, bootstrapServers)),
+        stateDirectory,
+        DEFAULT_SHARDS,
+        Clock.systemUTC(),
+        Runtime.getRuntime().maxMemory() / 2);
+  }
+
+  public NodeConfig withShards(int count) {
+    return new NodeConfig(names, kafka, stateDirectory, count, clock, workingMemory);
+  }
+
+  /** Adds settings for every Kafka client. The bootstrap servers stay as they are. */
+  public NodeConfig withKafka(Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(kafka.common());
+    return new NodeConfig(
+        names, new KafkaSettings(Map.copyOf(all)), stateDirectory, shards, clock, workingMemory);
+  }
+
+  public NodeConfig withClock(Clock other) {
+    return new NodeConfig(names, kafka, stateDirectory, shards, other, workingMemory);
+  }
+
+  public NodeConfig withWorkingMemory(long bytes) {
+    return new NodeConfig(names, kafka, stateDirectory, shards, clock, bytes);
+  }
+}

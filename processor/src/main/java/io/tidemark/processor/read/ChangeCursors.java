@@ -1,0 +1,140 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.KeyGroups;
+import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.type.Times;
+import java.util.Arrays;
+import java.util.function.Supplier;
+
+/**
+ * The ways to show a range of a table's versions. They read only change batches, so they cost what
+ * changed, whatever the size of the table.
+ */
+final class ChangeCursors {
+  private static final long NO = 0;
+  private static final long YES = 1;
+
+  private final RowCursor.Context context;
+  private final ShardViews views;
+  private final RowCodec codec;
+
+  ChangeCursors(RowCursor.Context context, ShardViews views) {
+    this.context = context;
+    this.views = views;
+    this.codec = new RowCodec(context.table());
+  }
+
+  Cursor range(long after, long upTo, ReadMode mode) {
+    return mode == ReadMode.CDC ? cdc(() -> changes(after, upTo)) : lastStates(after, upTo);
+  }
+
+  /** A table's rows, as if its newest version had inserted them all. */
+  Cursor initialRows(EncodedRows rows, TableHead head, ReadMode mode) {
+    if (mode == ReadMode.APPEND) {
+      return new DecodingReader(context, rows).scan(KeyRange.ALL, codec.allColumns());
+    }
+    return cdc(
+        () ->
+            rows.scan(ByteRange.ALL)
+                .map(row -> new Change(row.key(), Change.NO_ROW, row.value()))
+                .map(change -> new DatedChange(head.version(), head.time(), change)));
+  }
+
+  /** Old rows retracted and new rows added. */
+  Cursor signed(long after, long upTo) {
+    return new RowCursor<DatedChange>(
+        context,
+        () -> changes(after, upTo),
+        (dated, batch) -> {
+          Change change = dated.change();
+          if (change.hadRow()) {
+            batch.retract(decode(change.key(), change.before()), change.before());
+          }
+          if (change.hasRow()) {
+            batch.add(decode(change.key(), change.after()), change.after());
+          }
+        },
+        () -> {});
+  }
+
+  private Cursor cdc(Supplier<Source<DatedChange>> changes) {
+    return new RowCursor<DatedChange>(
+        context,
+        changes,
+        (dated, batch) -> {
+          Change change = dated.change();
+          if (change.hadRow()) {
+            batch.add(cdcRow(dated, change.before(), NO), change.before());
+          }
+          if (change.hasRow()) {
+            batch.add(cdcRow(dated, change.after(), YES), change.after());
+          }
+        },
+        () -> {});
+  }
+
+  private Object[] cdcRow(DatedChange dated, byte[] stored, long isInsert) {
+    Change change = dated.change();
+    Object[] values = decode(change.key(), stored);
+    int width = values.length;
+    Object[] row = Arrays.copyOf(values, width + Table.META_COLUMNS.size());
+    row[width] = Times.ofMicros(dated.time());
+    row[width + 1] = isInsert;
+    row[width + 2] = change.hadRow() && change.hasRow() ? YES : NO;
+    row[width + 3] = dated.version();
+    return row;
+  }
+
+  private Cursor lastStates(long after, long upTo) {
+    SortedBuffer states =
+        new SortedBuffer(context.workspace(), "the changes of a range of versions");
+    return new RowCursor<Entry>(
+        context,
+        () -> {
+          Source<Entry> images =
+              changes(after, upTo)
+                  .map(dated -> new Entry(dated.change().key(), dated.change().after()));
+          if (upTo - after <= 1) {
+            // One version has one change a key already, in key order.
+            return images;
+          }
+          states.addAll(images);
+          return KeyGroups.last(states.read());
+        },
+        (entry, batch) -> {
+          if (StoredRow.isLive(entry.value())) {
+            batch.add(decode(entry.key(), entry.value()), entry.value());
+          }
+        },
+        states::close);
+  }
+
+  private Source<DatedChange> changes(long after, long upTo) {
+    if (after >= upTo) {
+      return () -> null;
+    }
+    long table = context.table().id();
+    return MergedSource.of(
+        views
+            .numbers()
+            .mapToObj(
+                shard -> ShardChanges.read(views.get(shard), table, after, upTo, ByteRange.ALL))
+            .toList(),
+        DatedChange.ORDER);
+  }
+
+  private Object[] decode(byte[] key, byte[] stored) {
+    return codec.decode(key, stored, codec.allColumns());
+  }
+}

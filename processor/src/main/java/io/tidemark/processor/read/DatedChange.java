@@ -1,0 +1,14 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.change.Change;
+import java.util.Arrays;
+import java.util.Comparator;
+
+/** A change, with the number and commit time of its version. */
+record DatedChange(long version, long time, Change change) {
+  static final Comparator<DatedChange> ORDER =
+      (a, b) ->
+          a.version != b.version
+              ? Long.compare(a.version, b.version)
+              : Arrays.compareUnsigned(a.change.key(), b.change.key());
+}

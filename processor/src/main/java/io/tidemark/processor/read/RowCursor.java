@@ -1,0 +1,89 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.UnreadableRecordException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes stored items into batches. It reads nothing until its first pull. */
+final class RowCursor<T> implements Cursor {
+  private static final int FIRST_BATCH_ROWS = 64;
+  private static final int BATCH_BYTES = 1 << 20;
+
+  /** What cursors over one table share. */
+  record Context(Table table, Workspace workspace, Health health) {
+    <R> R reading(Supplier<R> decoding) {
+      try {
+        return decoding.get();
+      } catch (UnreadableRecordException e) {
+        throw health.unreadable("A row of " + table.label(), e);
+      }
+    }
+  }
+
+  /** The batch being filled. */
+  static final class Rows {
+    private final List<Object[]> rows = new ArrayList<>();
+    private final BitSet retracted = new BitSet();
+    private long bytes;
+
+    /** Takes the stored form too, to keep a batch of large rows short. */
+    void add(Object[] row, byte[] stored) {
+      rows.add(row);
+      bytes += stored.length + (long) Long.BYTES * row.length;
+    }
+
+    void retract(Object[] row, byte[] stored) {
+      retracted.set(rows.size());
+      add(row, stored);
+    }
+  }
+
+  private final Context context;
+  private final Source<T> items;
+  private final BiConsumer<T, Rows> decoder;
+  private final Runnable onClose;
+  private int batchRows = FIRST_BATCH_ROWS;
+
+  RowCursor(
+      Context context, Supplier<Source<T>> open, BiConsumer<T, Rows> decoder, Runnable onClose) {
+    this.context = context;
+    this.items = Source.of(List.of(open)).flatMap(Supplier::get);
+    this.decoder = decoder;
+    this.onClose = onClose;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    context.workspace.check();
+    Rows batch = context.reading(this::fill);
+    context.workspace.countRowsRead(batch.rows.size());
+    // An item gives up to two rows.
+    batchRows = Math.min(batchRows * 4, Batch.ROWS - 1);
+    return batch.rows.isEmpty() ? null : new Batch(batch.rows, batch.retracted);
+  }
+
+  private Rows fill() {
+    Rows batch = new Rows();
+    while (batch.rows.size() < batchRows && batch.bytes < BATCH_BYTES) {
+      T item = items.next();
+      if (item == null) {
+        break;
+      }
+      decoder.accept(item, batch);
+    }
+    return batch;
+  }
+
+  @Override
+  public void close() {
+    onClose.run();
+  }
+}

@@ -1,0 +1,29 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.store.ShardView;
+import io.tidemark.processor.store.StoreKeys;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The newest rows of a table in one view of one shard. */
+record ShardRows(ShardView view, long table) implements EncodedRows {
+  @Override
+  public Source<Entry> scan(ByteRange range) {
+    return view.entries(StoreKeys.rows(table, range))
+        .map(entry -> new Entry(StoreKeys.keyOfRow(entry.key()), entry.value()));
+  }
+
+  @Override
+  public List<byte[]> get(List<byte[]> keys) {
+    List<byte[]> rows = new ArrayList<>(keys.size());
+    for (byte[] row : view.get(keys.stream().map(key -> StoreKeys.row(table, key)).toList())) {
+      rows.add(row == null ? Change.NO_ROW : row);
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,91 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.store.Shard;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.type.Times;
+import java.time.Clock;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Opens snapshots, and knows which are open, so that nothing they need is freed. */
+public final class Snapshots {
+  /** An open snapshot's point in commit order and in time. */
+  public final class Pin implements AutoCloseable {
+    private final Catalog catalog = published.catalog();
+    private final long time = Math.max(Times.micros(clock.instant()), catalog.commit().time());
+    private final Workspace workspace;
+
+    private Pin(Workspace workspace) {
+      this.workspace = workspace;
+    }
+
+    public Catalog catalog() {
+      return catalog;
+    }
+
+    /** In microseconds since 1970. */
+    public long time() {
+      return time;
+    }
+
+    Workspace workspace() {
+      return workspace;
+    }
+
+    @Override
+    public void close() {
+      synchronized (pins) {
+        pins.remove(this);
+      }
+    }
+  }
+
+  private final Published published;
+  private final List<Shard> shards;
+  private final Clock clock;
+  private final Health health;
+
+  /** Oldest first. */
+  private final Set<Pin> pins = new LinkedHashSet<>();
+
+  public Snapshots(Published published, List<Shard> shards, Clock clock, Health health) {
+    this.published = published;
+    this.shards = shards;
+    this.clock = clock;
+    this.health = health;
+  }
+
+  public StoreSnapshot open(Workspace workspace) {
+    return new StoreSnapshot(this, workspace);
+  }
+
+  /** The oldest point at which anything but the given workspace reads, or may yet read. */
+  public Pin oldestBesides(Workspace workspace) {
+    synchronized (pins) {
+      return pins.stream()
+          .filter(pin -> !pin.workspace.equals(workspace))
+          .findFirst()
+          .orElseGet(() -> new Pin(workspace));
+    }
+  }
+
+  public List<Shard> shards() {
+    return shards;
+  }
+
+  Health health() {
+    return health;
+  }
+
+  Pin pin(Workspace workspace) {
+    synchronized (pins) {
+      Pin pin = new Pin(workspace);
+      pins.add(pin);
+      return pin;
+    }
+  }
+}

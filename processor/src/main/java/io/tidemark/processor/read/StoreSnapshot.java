@@ -1,0 +1,190 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.store.Receipts;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.Times;
+import java.time.LocalDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A snapshot that reads the shards. The engine's own layers also reach its encoded rows. */
+public class StoreSnapshot implements Snapshot {
+  private record VersionKey(long table, long version) {}
+
+  private final Snapshots.Pin pin;
+  private final ShardViews views;
+  private final Health health;
+  private final Map<VersionKey, TableVersion> versions = new HashMap<>();
+
+  protected StoreSnapshot(Snapshots source, Workspace workspace) {
+    health = source.health();
+    pin = source.pin(workspace);
+    views = new ShardViews(source.shards(), pin.catalog().commit().sequences(), workspace::check);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return pin.catalog();
+  }
+
+  @Override
+  public final Workspace workspace() {
+    return pin.workspace();
+  }
+
+  @Override
+  public final LocalDateTime now() {
+    return Times.ofMicros(pin.time());
+  }
+
+  /** {@link #now}, in microseconds since 1970. */
+  public final long time() {
+    return pin.time();
+  }
+
+  public final ShardViews views() {
+    return views;
+  }
+
+  @Override
+  public final TableReader current(Table table) {
+    return new DecodingReader(context(table), currentRows(table));
+  }
+
+  /** The rows that {@link #current} decodes. */
+  public EncodedRows currentRows(Table table) {
+    return rows(table, catalog().head(table).version());
+  }
+
+  @Override
+  public final TableReader asOf(Table table, long version) {
+    return new DecodingReader(context(table), rows(table, window(table).checked(version)));
+  }
+
+  /** Each key that changed since a version that time travel can read, with its stored row then. */
+  public final Source<Entry> differences(Table table, long version) {
+    return at(table, window(table).checked(version)).differences();
+  }
+
+  @Override
+  public final History history(Table table) {
+    return window(table);
+  }
+
+  public final VersionLog log(Table table) {
+    return new VersionLog(views, table, catalog().head(table), health);
+  }
+
+  @Override
+  public final Cursor changes(Table table, long after, long upTo, ReadMode mode) {
+    TableHistory history = window(table);
+    if (after > upTo) {
+      history.start(after);
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "The range starts at version "
+              + after
+              + ", after its end at version "
+              + upTo
+              + ". Put the earlier one first.");
+    }
+    return cursors(table).range(history.start(after), history.start(upTo), mode);
+  }
+
+  /** Old rows retracted and new rows added, for a range that starts at the floor or above. */
+  public final Cursor signedChanges(Table table, long after, long upTo) {
+    return cursors(table).signed(after, upTo);
+  }
+
+  @Override
+  public final Table tableOf(ChangeStream stream) {
+    return catalog().table(stream.table()).orElseThrow(() -> StreamCondition.tableDropped(stream));
+  }
+
+  @Override
+  public final Cursor read(ChangeStream stream) {
+    Table table = checkFresh(stream);
+    StreamPosition position = catalog().head(stream).position();
+    long newest = catalog().head(table).version();
+    return position.initialRows()
+        ? cursors(table).initialRows(rows(table, newest), catalog().head(table), stream.mode())
+        : cursors(table).range(position.version(), newest, stream.mode());
+  }
+
+  @Override
+  public final StreamStatus status(ChangeStream stream) {
+    StreamPosition position = catalog().head(stream).position();
+    return catalog()
+        .table(stream.table())
+        .map(table -> StreamCondition.of(position, table, log(table), time()))
+        .orElse(StreamCondition.TABLE_DROPPED);
+  }
+
+  @Override
+  public final List<byte[]> receipts(String requestId) {
+    return health.reading(
+        "A receipt",
+        () -> Receipts.read(views.get(views.sharding().ofRequest(requestId)), requestId, time()));
+  }
+
+  @Override
+  public void close() {
+    versions.values().forEach(TableVersion::close);
+    views.close();
+    pin.close();
+  }
+
+  /** The stream's table, or STREAM_STALE. */
+  protected final Table checkFresh(ChangeStream stream) {
+    Table table = tableOf(stream);
+    if (status(stream).stale()) {
+      throw StreamCondition.historyGone(
+          stream, table, log(table).oldestSince(table.properties().windowStart(time())));
+    }
+    return table;
+  }
+
+  protected final Health health() {
+    return health;
+  }
+
+  private EncodedRows rows(Table table, long version) {
+    EncodedRows rows = at(table, version).rows();
+    if (table.kind() != TableKind.NATIVE_STREAM) {
+      return rows;
+    }
+    long first = log(table).firstRowIdSince(table.properties().windowStart(time()));
+    return new UnexpiredRows(rows, new RowCodec(table).key(List.of(first)));
+  }
+
+  private TableVersion at(Table table, long version) {
+    long newest = catalog().head(table).version();
+    return versions.computeIfAbsent(
+        new VersionKey(table.id(), version),
+        key -> new TableVersion(views, table.id(), version, newest, workspace()));
+  }
+
+  private TableHistory window(Table table) {
+    return new TableHistory(table, log(table), time());
+  }
+
+  private ChangeCursors cursors(Table table) {
+    return new ChangeCursors(context(table), views);
+  }
+
+  private RowCursor.Context context(Table table) {
+    return new RowCursor.Context(table, workspace(), health);
+  }
+}

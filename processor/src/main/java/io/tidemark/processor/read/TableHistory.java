@@ -1,0 +1,137 @@
+package io.tidemark.processor.read;
+
+import static io.tidemark.schemas.error.ErrorCode.VERSION_NOT_FOUND;
+
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.change.Version;
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.schemas.type.Values;
+import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/**
+ * The window of time travel. It goes by the clock, not by what has been freed so far, so an answer
+ * never depends on when expiry last ran or on what a stream happens to hold.
+ */
+final class TableHistory implements History {
+  private final Table table;
+  private final VersionLog log;
+  private final TableHead head;
+  private final long windowStart;
+
+  TableHistory(Table table, VersionLog log, long now) {
+    this.table = table;
+    this.log = log;
+    head = log.head();
+    windowStart = table.properties().windowStart(now);
+  }
+
+  @Override
+  public Version version(long number) {
+    return log.get(checked(number));
+  }
+
+  @Override
+  public Version latest(long n) {
+    if (n < 1 || n > head.version()) {
+      throw VERSION_NOT_FOUND.error(
+          "There is no version that is number "
+              + n
+              + " counting back in "
+              + table.label()
+              + ". Use 1, the newest, up to "
+              + head.version()
+              + ".");
+    }
+    return version(head.version() - n + 1);
+  }
+
+  @Override
+  public Version asOf(LocalDateTime time) {
+    if (Times.micros(time) < head.created()) {
+      throw VERSION_NOT_FOUND.error(
+          "At "
+              + Values.text(time)
+              + ", "
+              + table.label()
+              + " did not exist. Use a time from "
+              + text(head.created())
+              + " on, in UTC.");
+    }
+    return log.get(start(time));
+  }
+
+  @Override
+  public long start(long number) {
+    return checked(number == 0 ? 1 : number);
+  }
+
+  @Override
+  public long start(LocalDateTime time) {
+    long number = log.lastAt(Math.max(Times.micros(time), head.created()));
+    if (!isReadable(number)) {
+      throw expired("The state at " + Values.text(time));
+    }
+    return number;
+  }
+
+  @Override
+  public Source<Version> list(long limit) {
+    long newest = head.version();
+    return log.after(Math.max(log.oldestSince(windowStart) - 1, newest - Math.min(limit, newest)));
+  }
+
+  @Override
+  public Map<Long, StreamPosition> consumedAfter(long number) {
+    Map<Long, StreamPosition> positions = new LinkedHashMap<>();
+    log.after(checked(number))
+        .flatMap(version -> Source.of(version.consumed()))
+        .forEach(range -> positions.putIfAbsent(range.stream(), range.from()));
+    return positions;
+  }
+
+  /** The number, if time travel can read that version. */
+  long checked(long number) {
+    if (number < 1 || number > head.version()) {
+      throw VERSION_NOT_FOUND.error(
+          "Version "
+              + number
+              + " of "
+              + table.label()
+              + " does not exist. Versions count from 1, and the newest is "
+              + head.version()
+              + ".");
+    } else if (!isReadable(number)) {
+      throw expired("Version " + number);
+    }
+    return number;
+  }
+
+  private boolean isReadable(long number) {
+    return number == head.version()
+        || (number >= head.floor() && log.timeOf(number + 1) > windowStart);
+  }
+
+  private TidemarkException expired(String what) {
+    long oldest = log.oldestSince(windowStart);
+    return ErrorCode.HISTORY_EXPIRED.error(
+        what
+            + " of "
+            + table.label()
+            + " has expired. The oldest that can be read is version "
+            + oldest
+            + ", of "
+            + text(log.timeOf(oldest))
+            + ". Raise 'acid.data.retain.hours' to keep later versions for longer.");
+  }
+
+  private static String text(long time) {
+    return Values.text(Times.ofMicros(time));
+  }
+}

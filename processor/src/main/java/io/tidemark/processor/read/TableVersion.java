@@ -1,0 +1,62 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.PatchedRows;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.KeyGroups;
+import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A table at one version: each shard's current rows, patched with the before-images of whatever
+ * came later. That serves time travel, RESTORE, and a plain read of a shard that is ahead.
+ */
+final class TableVersion implements AutoCloseable {
+  private final ShardViews views;
+  private final long table;
+  private final long version;
+  private final long newest;
+  private final Workspace workspace;
+  private final Map<Integer, Undo> undos = new HashMap<>();
+
+  /** {@code newest} is the table's version in the snapshot that the views belong to. */
+  TableVersion(ShardViews views, long table, long version, long newest, Workspace workspace) {
+    this.views = views;
+    this.table = table;
+    this.version = version;
+    this.newest = newest;
+    this.workspace = workspace;
+  }
+
+  EncodedRows rows() {
+    return new StoredRows(
+        views,
+        shard -> {
+          EncodedRows base = new ShardRows(views.get(shard), table);
+          return version == newest && !views.isAhead(shard)
+              ? base
+              : new PatchedRows(base, undo(shard)::read);
+        });
+  }
+
+  /** Each key that changed since the version, with its row then. */
+  Source<Entry> differences() {
+    return KeyGroups.first(
+        MergedSource.of(
+            views.numbers().mapToObj(shard -> undo(shard).read(ByteRange.ALL)).toList(),
+            Entry.BY_KEY));
+  }
+
+  private Undo undo(int shard) {
+    return undos.computeIfAbsent(shard, it -> new Undo(views.get(it), table, version, workspace));
+  }
+
+  @Override
+  public void close() {
+    undos.values().forEach(Undo::close);
+  }
+}

@@ -1,0 +1,57 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.store.ShardView;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The before-images that take one shard of a table back to a version: by key, oldest first, so the
+ * first of a key is its row at that version. The first range asked for is gathered alone, which
+ * keeps a look-up cheap; after that, the whole shard is gathered once.
+ */
+final class Undo implements AutoCloseable {
+  private final ShardView view;
+  private final long table;
+  private final long version;
+  private final Workspace workspace;
+  private final List<SortedBuffer> gathered = new ArrayList<>();
+  private @Nullable SortedBuffer whole;
+
+  Undo(ShardView view, long table, long version, Workspace workspace) {
+    this.view = view;
+    this.table = table;
+    this.version = version;
+    this.workspace = workspace;
+  }
+
+  Source<Entry> read(ByteRange range) {
+    if (whole == null) {
+      if (gathered.isEmpty() && !range.isAll()) {
+        return gather(range).read();
+      }
+      whole = gather(ByteRange.ALL);
+    }
+    return whole.read(range);
+  }
+
+  private SortedBuffer gather(ByteRange range) {
+    SortedBuffer images = new SortedBuffer(workspace, "an earlier version of a table");
+    gathered.add(images);
+    images.addAll(
+        ShardChanges.read(view, table, version, ShardChanges.NEWEST, range)
+            .map(dated -> new Entry(dated.change().key(), dated.change().before())));
+    workspace.countRowsRead(images.size());
+    return images;
+  }
+
+  @Override
+  public void close() {
+    gathered.forEach(SortedBuffer::close);
+  }
+}

@@ -1,0 +1,28 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import java.util.Arrays;
+import java.util.List;
+
+/** A native stream's rows from a key on. Those before it have expired, freed yet or not. */
+record UnexpiredRows(EncodedRows all, byte[] firstKey) implements EncodedRows {
+  @Override
+  public Source<Entry> scan(ByteRange range) {
+    return all.scan(range.startsAfter(firstKey) ? range : new ByteRange(firstKey, range.to()));
+  }
+
+  @Override
+  public List<byte[]> get(List<byte[]> keys) {
+    List<byte[]> rows = all.get(keys);
+    for (int i = 0; i < keys.size(); i++) {
+      if (Arrays.compareUnsigned(keys.get(i), firstKey) < 0) {
+        rows.set(i, Change.NO_ROW);
+      }
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,141 @@
+package io.tidemark.processor.retention;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogWriter;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.feed.Feeds;
+import io.tidemark.processor.read.Snapshots;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.read.VersionLog;
+import io.tidemark.processor.work.Workspace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** Raises each table's floor to the oldest version that time travel or a reader still needs. */
+final class Floors {
+  /** How far a live query may fall behind where the table keeps less history than this. */
+  private static final Duration FEED_GRACE = Duration.ofMinutes(5);
+
+  /**
+   * A floor to set, and what it was worked out from.
+   *
+   * @param holds the versions at which the table's streams and jobs were
+   */
+  private record Raise(Table table, long floor, long firstRowId, Set<Long> holds) {}
+
+  private final Snapshots snapshots;
+  private final CatalogWriter writer;
+  private final Feeds feeds;
+
+  Floors(Snapshots snapshots, CatalogWriter writer, Feeds feeds) {
+    this.snapshots = snapshots;
+    this.writer = writer;
+    this.feeds = feeds;
+  }
+
+  void raise(Predicate<Table> chosen, Workspace workspace) {
+    // An open snapshot may yet start a stream or a feed at any version that it can read.
+    Snapshots.Pin oldest = snapshots.oldestBesides(workspace);
+    List<Raise> raises = new ArrayList<>();
+    try (StoreSnapshot snapshot = snapshots.open(workspace)) {
+      Map<Long, Set<Long>> holds = holds(snapshot.catalog());
+      for (Table table : snapshot.catalog().all(Table.class).filter(chosen).toList()) {
+        oldest
+            .catalog()
+            .table(table.id())
+            .flatMap(
+                then ->
+                    decide(
+                        table,
+                        snapshot.log(table),
+                        holds.getOrDefault(table.id(), Set.of()),
+                        oldest.catalog().head(then).version(),
+                        oldest.time()))
+            .ifPresent(raises::add);
+      }
+    }
+    if (!raises.isEmpty()) {
+      writer.edit(latest -> edits(raises, latest));
+    }
+  }
+
+  private Optional<Raise> decide(
+      Table table, VersionLog log, Set<Long> holds, long newestSeen, long now) {
+    TableHead head = log.head();
+    long windowStart = table.properties().windowStart(now);
+    long floor = Math.min(newestSeen, log.oldestSince(windowStart));
+    floor = held(floor, holds, log, now, table.properties().streamHold());
+    floor = held(floor, feeds.positions(table.id()), log, now, FEED_GRACE);
+    long firstRowId =
+        table.kind() == TableKind.NATIVE_STREAM
+            ? log.firstRowIdSince(windowStart)
+            : head.counters().firstRowId();
+    return floor > head.floor() || firstRowId > head.counters().firstRowId()
+        ? Optional.of(new Raise(table, floor, firstRowId, holds))
+        : Optional.empty();
+  }
+
+  /** Lowers a floor for the readers whose first unread version is younger than the limit. */
+  private static long held(
+      long floor, Iterable<Long> positions, VersionLog log, long now, Duration limit) {
+    long lowest = floor;
+    for (long position : positions) {
+      if (position < lowest
+          && position >= log.head().floor()
+          && log.timeOf(position + 1) > now - TimeUnit.MICROSECONDS.convert(limit)) {
+        lowest = position;
+      }
+    }
+    return lowest;
+  }
+
+  /** No lock is held, so a stream may have been rewound, or the window widened, meanwhile. */
+  private static List<CatalogEdit> edits(List<Raise> raises, Catalog latest) {
+    Map<Long, Set<Long>> holds = holds(latest);
+    List<CatalogEdit> edits = new ArrayList<>();
+    for (Raise raise : raises) {
+      if (latest.table(raise.table.id()).filter(raise.table::equals).isPresent()) {
+        TableHead head = latest.head(raise.table);
+        long floor =
+            holds.getOrDefault(raise.table.id(), Set.of()).stream()
+                .filter(position -> !raise.holds.contains(position))
+                .reduce(raise.floor, Math::min);
+        edits.add(
+            CatalogEdit.put(
+                head.withFloor(Math.max(floor, head.floor()))
+                    .withCounters(head.counters().withFirstRowId(raise.firstRowId))));
+      }
+    }
+    return edits;
+  }
+
+  private static Map<Long, Set<Long>> holds(Catalog catalog) {
+    Map<Long, Set<Long>> holds = new HashMap<>();
+    catalog
+        .all(ChangeStream.class)
+        .filter(stream -> !catalog.head(stream).position().initialRows())
+        .forEach(
+            stream ->
+                holds
+                    .computeIfAbsent(stream.table(), id -> new HashSet<>())
+                    .add(catalog.head(stream).position().version()));
+    catalog
+        .all(JobHead.class)
+        .forEach(
+            job -> holds.computeIfAbsent(job.source(), id -> new HashSet<>()).add(job.version()));
+    return holds;
+  }
+}

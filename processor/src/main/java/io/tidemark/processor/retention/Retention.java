@@ -1,0 +1,61 @@
+package io.tidemark.processor.retention;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.feed.Feeds;
+import io.tidemark.processor.read.Snapshots;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.store.Shard;
+import io.tidemark.processor.store.StoreKeys;
+import io.tidemark.processor.work.Waiting;
+import io.tidemark.processor.work.Workspace;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+
+/** Frees what has expired: first the floor rises in the catalog, then what is below it goes. */
+public final class Retention {
+  private final Snapshots snapshots;
+  private final Floors floors;
+  private final Sweeper sweeper;
+  private final ReentrantLock running = new ReentrantLock();
+  private final Waiting waiting = new Waiting();
+
+  public Retention(Snapshots snapshots, Writer writer, Feeds feeds) {
+    this.snapshots = snapshots;
+    floors = new Floors(snapshots, writer, feeds);
+    sweeper = new Sweeper(snapshots, writer);
+  }
+
+  /** Frees expired history, dropped tables and old receipts. */
+  public void expireAll(Workspace workspace) {
+    expire(table -> true, workspace);
+    sweeper.sweepDropped(workspace);
+    sweeper.sweepReceipts(workspace);
+  }
+
+  /** Frees a table's expired history, and has the stores give the space back. */
+  public void compact(Table table, Workspace workspace) {
+    expire(other -> other.id() == table.id(), workspace);
+    List<Shard> shards = snapshots.shards();
+    try (StoreSnapshot purged = snapshots.open(workspace)) {
+      for (int shard = 0; shard < shards.size(); shard++) {
+        purged.views().get(shard);
+      }
+    }
+    for (Shard shard : shards) {
+      workspace.check();
+      StoreKeys.table(table.id()).forEach(shard::compact);
+    }
+  }
+
+  private void expire(Predicate<Table> chosen, Workspace workspace) {
+    waiting.until(running::tryLock, workspace::check);
+    try {
+      floors.raise(chosen, workspace);
+      sweeper.sweepHistory(chosen, workspace);
+    } finally {
+      running.unlock();
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.tidemark.processor.retention;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.DroppedTable;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.commit.Proposal;
+import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.read.Snapshots;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.store.Receipts;
+import io.tidemark.processor.store.StoreKeys;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Workspace;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/**
+ * Deletes what lies below the floors, through the journal, in commits small enough for writes to
+ * pass between them. It goes by the oldest open snapshot's catalog, so no reader loses anything.
+ */
+final class Sweeper {
+  private static final int KEYS_PER_COMMIT = 8192;
+
+  /** How far a table has been swept since this node started. */
+  private record Swept(long floor, long firstRowId) {
+    static final Swept NOTHING = new Swept(1, 1);
+  }
+
+  private final Snapshots snapshots;
+  private final Writer writer;
+  private final Map<Long, Swept> swept = new HashMap<>();
+
+  Sweeper(Snapshots snapshots, Writer writer) {
+    this.snapshots = snapshots;
+    this.writer = writer;
+  }
+
+  void sweepHistory(Predicate<Table> chosen, Workspace workspace) {
+    Catalog oldest = snapshots.oldestBesides(workspace).catalog();
+    Map<Long, Swept> reached = new HashMap<>();
+    List<ByteRange> ranges = new ArrayList<>();
+    for (Table table : oldest.all(Table.class).filter(chosen).toList()) {
+      TableHead head = oldest.head(table);
+      Swept from = swept.getOrDefault(table.id(), Swept.NOTHING);
+      Swept to = new Swept(head.floor(), head.counters().firstRowId());
+      if (to.floor > from.floor) {
+        ranges.add(StoreKeys.batches(table.id(), from.floor, to.floor));
+        ranges.add(StoreKeys.versions(table.id(), from.floor - 1, to.floor - 1));
+      }
+      if (to.firstRowId > from.firstRowId) {
+        RowCodec codec = new RowCodec(table);
+        ranges.add(
+            StoreKeys.rows(
+                table.id(),
+                new ByteRange(
+                    codec.key(List.of(from.firstRowId)), codec.key(List.of(to.firstRowId)))));
+      }
+      reached.put(table.id(), to);
+    }
+    purge(ranges, workspace);
+    swept.putAll(reached);
+  }
+
+  void sweepDropped(Workspace workspace) {
+    Catalog oldest = snapshots.oldestBesides(workspace).catalog();
+    List<DroppedTable> dropped =
+        oldest
+            .all(DroppedTable.class)
+            .filter(it -> writer.catalog().entry(it.entryKey(), DroppedTable.class).isPresent())
+            .toList();
+    if (!dropped.isEmpty()) {
+      purge(
+          dropped.stream().flatMap(it -> StoreKeys.table(it.table()).stream()).toList(), workspace);
+      writer.edit(latest -> dropped.stream().map(it -> CatalogEdit.remove(it.entryKey())).toList());
+      dropped.forEach(it -> swept.remove(it.table()));
+    }
+  }
+
+  void sweepReceipts(Workspace workspace) {
+    purge(List.of(Receipts.expired(snapshots.oldestBesides(workspace).time())), workspace);
+  }
+
+  private void purge(List<ByteRange> ranges, Workspace workspace) {
+    List<Proposal.Purge> purges = new ArrayList<>();
+    int keys = 0;
+    for (ByteRange whole : ranges) {
+      for (int shard = 0; shard < snapshots.shards().size(); shard++) {
+        ByteRange rest = whole;
+        for (List<byte[]> found = keys(shard, rest, workspace);
+            !found.isEmpty();
+            found = keys(shard, rest, workspace)) {
+          purges.add(new Proposal.Purge(shard, found));
+          keys += found.size();
+          if (keys >= KEYS_PER_COMMIT) {
+            commit(purges, workspace);
+            keys = 0;
+          }
+          rest = rest.after(found.get(found.size() - 1));
+        }
+      }
+    }
+    commit(purges, workspace);
+  }
+
+  /** A fresh snapshot waits for the shard to apply the last purge, which paces a large one. */
+  private List<byte[]> keys(int shard, ByteRange range, Workspace workspace) {
+    try (StoreSnapshot snapshot = snapshots.open(workspace)) {
+      return snapshot.views().get(shard).keys(range, KEYS_PER_COMMIT);
+    }
+  }
+
+  private void commit(List<Proposal.Purge> purges, Workspace workspace) {
+    if (!purges.isEmpty()) {
+      writer.commit(Proposal.purging(workspace, List.copyOf(purges))).orThrow();
+      purges.clear();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.tidemark.processor.store;
+
+import static io.tidemark.schemas.stored.StoredFormat.PROGRESS;
+
+import io.tidemark.processor.change.ChangeBatch;
+import io.tidemark.processor.work.Health;
+import io.tidemark.schemas.codec.UnreadableRecordException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.processor.api.ContextualProcessor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+
+/** The topology's one step: applies each journal record to its shard, in one atomic write. */
+final class JournalProcessor extends ContextualProcessor<byte[], byte[], Void, Void> {
+  private final IntFunction<LocalShard> shards;
+  private final Health health;
+  private @Nullable LocalShard shard;
+
+  JournalProcessor(IntFunction<LocalShard> shards, Health health) {
+    this.shards = shards;
+    this.health = health;
+  }
+
+  @Override
+  public void init(ProcessorContext<Void, Void> context) {
+    super.init(context);
+    shard = shards.apply(context.taskId().partition());
+    shard.startServing();
+  }
+
+  @Override
+  public void process(Record<byte[], byte[]> record) {
+    LocalShard target = Objects.requireNonNull(shard);
+    try {
+      JournalRecord journal =
+          JournalRecord.decode(Objects.requireNonNullElse(record.value(), new byte[0]));
+      if (journal.sequence() > target.applied() + 1) {
+        throw new UnreadableRecordException(
+            "it is number "
+                + journal.sequence()
+                + " and the shard has applied only "
+                + target.applied()
+                + ", so records are missing from the journal or the changelog");
+      }
+      KeyValueStore<Bytes, byte[]> store = context().getStateStore(ShardStore.NAME);
+      store.putAll(writesOf(journal));
+      target.advanceTo(journal.sequence());
+    } catch (UnreadableRecordException e) {
+      RecordMetadata at = context().recordMetadata().orElseThrow();
+      throw health.unreadable(
+          "The record at offset " + at.offset() + " of " + at.topic() + "-" + at.partition(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (shard != null) {
+      shard.stopServing();
+    }
+  }
+
+  private static List<KeyValue<Bytes, byte[]>> writesOf(JournalRecord journal) {
+    List<KeyValue<Bytes, byte[]>> writes = new ArrayList<>();
+    for (ChangeBatch batch : journal.batches()) {
+      writes.add(
+          write(StoreKeys.batch(batch.table(), batch.version(), batch.firstKey()), batch.bytes()));
+      batch
+          .changes()
+          .forEach(
+              change ->
+                  writes.add(
+                      write(
+                          StoreKeys.row(batch.table(), change.key()),
+                          change.after().length == 0 ? null : change.after())));
+    }
+    journal.writes().forEach(it -> writes.add(write(it.key(), it.value())));
+    writes.add(write(StoreKeys.applied(), PROGRESS.write(journal.sequence())));
+    return writes;
+  }
+
+  private static KeyValue<Bytes, byte[]> write(byte[] key, byte @Nullable [] value) {
+    return KeyValue.pair(Bytes.wrap(key), value);
+  }
+}

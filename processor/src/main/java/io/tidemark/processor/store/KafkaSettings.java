@@ -1,0 +1,32 @@
+package io.tidemark.processor.store;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * How to reach Kafka.
+ *
+ * @param common the bootstrap servers and the operator's own settings, for every client
+ */
+public record KafkaSettings(Map<String, String> common) {
+  /** Room for a change that carries two of the largest rows, escaped as JSON. */
+  public static final int LARGEST_RECORD = 8 << 20;
+
+  /** A client's settings. The operator's replace the tuning, and never what correctness needs. */
+  public Map<String, Object> client(Map<String, ?> tuning, Map<String, ?> required) {
+    Map<String, Object> settings = new HashMap<>();
+    settings.put("retry.backoff.ms", 2);
+    settings.put("retry.backoff.max.ms", 200);
+    settings.put("enable.metrics.push", false);
+    settings.putAll(tuning);
+    settings.putAll(common);
+    settings.putAll(required);
+    return settings;
+  }
+
+  /** Names no secret. */
+  @Override
+  public String toString() {
+    return "Kafka at " + common.get("bootstrap.servers");
+  }
+}

@@ -1,0 +1,52 @@
+package io.tidemark.processor.store;
+
+import io.tidemark.processor.catalog.Names;
+import io.tidemark.schemas.error.ErrorCode;
+import java.util.regex.Pattern;
+
+/** What a project's own topics, groups and producers are called in Kafka. */
+public record ProjectNames(String project) {
+  /** No hyphen or dot, so that no project's names are a prefix of another's. */
+  private static final Pattern LEGAL = Pattern.compile("[A-Za-z][A-Za-z0-9_]{0,63}");
+
+  public ProjectNames {
+    if (!LEGAL.matcher(project).matches()) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "'"
+              + project
+              + "' cannot name a project. Use up to 64 ASCII letters, digits and underscores,"
+              + " starting with a letter.");
+    }
+  }
+
+  /** The Kafka Streams application, which is also the group that reads the journal. */
+  public String application() {
+    return "_tidemark-" + Names.fold(project) + "-store";
+  }
+
+  public String changelog() {
+    return application() + "-" + ShardStore.NAME + "-changelog";
+  }
+
+  public String catalog() {
+    return "_tidemark-" + Names.fold(project) + "-catalog";
+  }
+
+  public String journal() {
+    return "_tidemark-" + Names.fold(project) + "-journal";
+  }
+
+  public String writer() {
+    return "_tidemark-" + Names.fold(project) + "-writer";
+  }
+
+  public String group(String schema, String stream) {
+    return Names.fold(project + ".stream." + schema + "." + stream);
+  }
+
+  /** The topic that a table gets if the name is free. What Kafka forbids becomes "_". */
+  public String topic(String schema, String table) {
+    String name = Names.fold(project + "." + schema + "." + table).replaceAll("[^a-z0-9._]", "_");
+    return name.substring(0, Math.min(name.length(), 230));
+  }
+}

@@ -1,0 +1,163 @@
+package io.tidemark.processor.store;
+
+import static io.tidemark.schemas.stored.StoredFormat.PROGRESS;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Health;
+import io.tidemark.schemas.error.ErrorCode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+
+/**
+ * One shard's open RocksDB. Kafka Streams may close it at any time, and a native handle that is
+ * used after that kills the JVM, so every use goes through {@link #call}.
+ */
+final class RocksDatabase implements AutoCloseable {
+  /** Work on the native database. No handle that it opens may outlive it. */
+  interface Call<T extends @Nullable Object> {
+    T on(RocksDB db) throws RocksDBException;
+  }
+
+  private final Path directory;
+  private final RocksSettings settings;
+  private final Health health;
+  private final RocksDB db;
+  private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
+  private final Set<RocksView> views = ConcurrentHashMap.newKeySet();
+  private volatile boolean open = true;
+
+  RocksDatabase(Path directory, RocksSettings settings, Health health) {
+    this.directory = directory;
+    this.settings = settings;
+    this.health = health;
+    try {
+      Files.createDirectories(directory);
+      db = RocksDB.open(settings.options(), directory.toString());
+    } catch (IOException | RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  boolean isOpen() {
+    return open;
+  }
+
+  <T> T call(Call<T> work) {
+    lifetime.readLock().lock();
+    try {
+      if (!open) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "A shard was closed while the statement read it. Run the statement again.");
+      }
+      return work.on(db);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    } finally {
+      lifetime.readLock().unlock();
+    }
+  }
+
+  /** Applies all or nothing. A null value deletes its key. */
+  void write(Iterable<KeyValue<Bytes, byte[]>> entries) {
+    call(
+        rocks -> {
+          try (WriteBatch batch = new WriteBatch()) {
+            for (KeyValue<Bytes, byte[]> entry : entries) {
+              if (entry.value == null) {
+                batch.delete(entry.key.get());
+              } else {
+                batch.put(entry.key.get(), entry.value);
+              }
+            }
+            rocks.write(settings.writes(), batch);
+            return batch.count();
+          }
+        });
+  }
+
+  /** The number under one of the progress keys, or {@code missing}. */
+  long progress(byte[] key, long missing) {
+    return call(rocks -> progressOf(rocks.get(key), missing));
+  }
+
+  static long progressOf(byte @Nullable [] value, long missing) {
+    return value == null ? missing : PROGRESS.read(value, in -> in.number("position"));
+  }
+
+  ShardView view() {
+    return call(
+        rocks -> {
+          RocksView view = new RocksView(this, rocks);
+          views.add(view);
+          return view;
+        });
+  }
+
+  void release(RocksView view) {
+    lifetime.readLock().lock();
+    try {
+      if (views.remove(view)) {
+        view.free(db);
+      }
+    } finally {
+      lifetime.readLock().unlock();
+    }
+  }
+
+  void compact(ByteRange range) {
+    call(
+        rocks -> {
+          rocks.compactRange(range.from(), range.to());
+          return range;
+        });
+  }
+
+  void flush() {
+    call(
+        rocks -> {
+          try (FlushOptions options = new FlushOptions()) {
+            rocks.flush(options.setWaitForFlush(true));
+            return options;
+          }
+        });
+  }
+
+  /** RocksDB flushes what it holds in memory, since there is no write-ahead log. */
+  @Override
+  public void close() {
+    lifetime.writeLock().lock();
+    try {
+      if (open) {
+        open = false;
+        views.forEach(view -> view.free(db));
+        views.clear();
+        db.close();
+      }
+    } finally {
+      lifetime.writeLock().unlock();
+    }
+  }
+
+  private RuntimeException failure(Exception cause) {
+    return health.stop(
+        "The store in "
+            + directory
+            + " failed: "
+            + cause.getMessage()
+            + ". Check the disk. The state directory can be deleted, and is then rebuilt from"
+            + " Kafka.",
+        cause);
+  }
+}

@@ -1,0 +1,20 @@
+package io.tidemark.processor.store;
+
+import io.tidemark.processor.work.ByteRange;
+
+/** One part of every table, wherever it is stored. Safe to call from any thread. */
+public interface Shard {
+  /** The sequence number of the last journal record applied, or −1 while it is not serving. */
+  long applied();
+
+  /**
+   * Waits until the shard has applied a journal record, and opens a view that includes it. The view
+   * may include later records too.
+   *
+   * @param check runs during the wait, and ends it by throwing
+   */
+  ShardView open(long sequence, Runnable check);
+
+  /** Has the store give back the space of deleted keys in a range. It changes no answer. */
+  void compact(ByteRange range);
+}

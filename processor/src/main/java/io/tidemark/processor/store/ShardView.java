@@ -1,0 +1,62 @@
+package io.tidemark.processor.store;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard between two journal records, by {@link StoreKeys}. Every call does bounded work, and
+ * throws UNAVAILABLE if the shard has closed since.
+ */
+public interface ShardView extends AutoCloseable {
+  /** The sequence number of the last journal record in the view. */
+  long sequence();
+
+  /** The value of each key, or null. */
+  List<byte @Nullable []> get(List<byte[]> keys);
+
+  /** The first entries of a range: at most {@code limit}, and fewer if they are large. */
+  Page page(ByteRange range, int limit);
+
+  /** The first keys of a range. */
+  List<byte[]> keys(ByteRange range, int limit);
+
+  /** The highest key that is not above the given one. */
+  byte @Nullable [] floor(byte[] key);
+
+  @Override
+  void close();
+
+  /** Some entries, and whether they are the last of their range. */
+  record Page(List<Entry> entries, boolean isLast) {
+    /** The lowest key after the page. */
+    public byte[] next() {
+      byte[] last = entries.get(entries.size() - 1).key();
+      return Arrays.copyOf(last, last.length + 1);
+    }
+  }
+
+  /** All entries of a range. Pages start small, so a reader that stops early reads little. */
+  default Source<Entry> entries(ByteRange range) {
+    Source<Page> pages =
+        new Source<>() {
+          private byte @Nullable [] from = range.from();
+          private int limit = 32;
+
+          @Override
+          public @Nullable Page next() {
+            if (from == null) {
+              return null;
+            }
+            Page page = page(new ByteRange(from, range.to()), limit);
+            from = page.isLast() ? null : page.next();
+            limit = Math.min(limit * 4, 4096);
+            return page;
+          }
+        };
+    return pages.flatMap(page -> Source.of(page.entries()));
+  }
+}

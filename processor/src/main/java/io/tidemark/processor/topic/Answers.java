@@ -1,0 +1,56 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+
+/** Waits for Kafka's answers, whose own timeouts bound the wait. A failure is UNAVAILABLE. */
+public final class Answers {
+  private Answers() {}
+
+  public static <T> T of(Future<T> answer) {
+    try {
+      return answer.get();
+    } catch (ExecutionException e) {
+      throw unavailable(e.getCause() == null ? e : e.getCause());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw unavailable(e);
+    }
+  }
+
+  public static void await(Future<?> answer) {
+    of(answer);
+  }
+
+  /** The answer, or nothing if it is the expected failure. */
+  public static <T> Optional<T> unless(Class<? extends KafkaException> expected, Future<T> answer) {
+    try {
+      return Optional.ofNullable(of(answer));
+    } catch (TidemarkException e) {
+      if (expected.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  public static void ignoring(Class<? extends KafkaException> harmless, Future<?> answer) {
+    unless(harmless, answer);
+  }
+
+  public static TidemarkException unavailable(Throwable cause) {
+    Throwable root = cause;
+    while (root.getCause() != null && root.getCause().getMessage() != null) {
+      root = root.getCause();
+    }
+    return ErrorCode.UNAVAILABLE.error(
+        "Kafka did not do what was asked ("
+            + root.getMessage()
+            + "). Nothing was written. Check the brokers, and retry.",
+        cause);
+  }
+}

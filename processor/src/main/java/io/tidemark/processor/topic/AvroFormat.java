@@ -1,0 +1,76 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.processor.catalog.Publication;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.schemas.avro.Field;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.codec.ValueCodec;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Confluent's wire format: a zero byte, the schema's id, then Avro. */
+final class AvroFormat implements RecordFormat {
+  private final RowCodec codec;
+  private final Publication publication;
+  private final List<Field> keyFields;
+  private final ByteWriter out = new ByteWriter();
+
+  AvroFormat(RowCodec codec, Publication publication) {
+    this.codec = codec;
+    this.publication = publication;
+    keyFields = PublishedFields.key(codec.table());
+  }
+
+  @Override
+  public byte[] key(byte[] key) {
+    Object[] parts = codec.keyParts(key);
+    start(publication.keySchema());
+    for (int i = 0; i < parts.length; i++) {
+      ValueCodec.write(out, keyFields.get(i), parts[i]);
+    }
+    return out.toArray();
+  }
+
+  @Override
+  public byte[] value(byte[] key, byte[] row) {
+    start(publication.valueSchema());
+    writeRow(row);
+    return out.toArray();
+  }
+
+  @Override
+  public byte[] envelope(
+      byte[] key, byte @Nullable [] before, byte @Nullable [] after, String op, Origin origin) {
+    start(publication.changeSchema());
+    writeOptionalRow(before);
+    writeOptionalRow(after);
+    List.of(Origin.CONNECTOR, origin.project(), origin.schema(), origin.table())
+        .forEach(this::writeString);
+    out.writeLong(origin.version()).writeLong(origin.millis());
+    writeString(op);
+    return out.writeLong(origin.millis()).toArray();
+  }
+
+  private void start(int schemaId) {
+    out.reset().writeByte(0).writeFixed(schemaId, Integer.BYTES);
+  }
+
+  private void writeOptionalRow(byte @Nullable [] row) {
+    out.writeLong(row == null ? 0 : 1);
+    if (row != null) {
+      writeRow(row);
+    }
+  }
+
+  private void writeRow(byte[] stored) {
+    byte[] row = codec.current(stored);
+    int payload = StoredRow.of(row).payload();
+    out.writeRaw(row, payload, row.length - payload);
+  }
+
+  private void writeString(String text) {
+    out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+}

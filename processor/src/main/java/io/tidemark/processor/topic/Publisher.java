@@ -1,0 +1,162 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogWriter;
+import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Publication;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.schemas.avro.Field;
+import io.tidemark.schemas.avro.TopicSchemas;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.registry.SchemaRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a table the topics and registered schemas that its definition needs, ahead of the commit
+ * that stores it. Each topic is claimed before it is created, so a crash leaves nothing unknown.
+ */
+public final class Publisher {
+  /** The table with its publication, and the claims to commit with it. */
+  public record Result(Table table, List<Claim> claims, List<String> warnings) {}
+
+  private final Topics topics;
+  private final SchemaRegistry registry;
+  private final CatalogWriter writer;
+
+  public Publisher(Topics topics, SchemaRegistry registry, CatalogWriter writer) {
+    this.topics = topics;
+    this.registry = registry;
+    this.writer = writer;
+  }
+
+  /** The catalog is the one that the commit will make. */
+  public Result publish(Table table, Catalog catalog) {
+    List<Claim> claims = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
+    if (table.kind() == TableKind.STATE) {
+      return new Result(table, claims, warnings);
+    }
+    Publication old = table.publication();
+    String topic = old != null ? old.topic() : createRowTopic(table, catalog, claims, warnings);
+    String changeTopic = old == null ? null : old.changeTopic();
+    if (changeTopic == null && table.properties().flag(TableProperty.CHANGE_TOPIC)) {
+      changeTopic =
+          createWithSuffix(table, topic + ".cdc", TopicSettings.changes(table), claims, warnings);
+    }
+    Publication publication =
+        PublishedFields.isJson(table)
+            ? new Publication(topic, changeTopic, 0, 0, 0)
+            : register(table, topic, changeTopic);
+    return new Result(table.withPublication(publication), claims, warnings);
+  }
+
+  private Publication register(Table table, String topic, @Nullable String changeTopic) {
+    List<Field> fields = table.layout().fields();
+    String key = TopicSchemas.key(topic, PublishedFields.key(table));
+    Publication old = table.publication();
+    int keyId = old != null ? old.keySchema() : registry.register(topic + "-key", key);
+    int valueId = registry.register(topic + "-value", TopicSchemas.value(topic, fields));
+    if (changeTopic == null) {
+      return new Publication(topic, null, keyId, valueId, 0);
+    }
+    registry.register(changeTopic + "-key", key);
+    int changeId =
+        registry.register(changeTopic + "-value", TopicSchemas.envelope(changeTopic, fields));
+    return new Publication(topic, changeTopic, keyId, valueId, changeId);
+  }
+
+  private String createRowTopic(
+      Table table, Catalog catalog, List<Claim> claims, List<String> warnings) {
+    if (!table.properties().has(TableProperty.TOPIC)) {
+      String wanted =
+          new ProjectNames(catalog.project().name())
+              .topic(catalog.schemaOf(table).name(), table.name());
+      return createWithSuffix(table, wanted, TopicSettings.rows(table), claims, warnings);
+    }
+    String name = table.properties().text(TableProperty.TOPIC);
+    claims.add(
+        create(table, name, TopicSettings.rows(table), takenNames())
+            .orElseThrow(
+                () ->
+                    ErrorCode.OBJECT_EXISTS.error(
+                        "Topic '"
+                            + name
+                            + "' exists already, or one does that differs only in '.' and '_'."
+                            + " Tidemark writes only to topics that it created, so give"
+                            + " 'kafka.topic' another name.")));
+    return name;
+  }
+
+  private String createWithSuffix(
+      Table table,
+      String wanted,
+      Map<String, String> settings,
+      List<Claim> claims,
+      List<String> warnings) {
+    Set<String> taken = takenNames();
+    for (int attempt = 1; ; attempt++) {
+      String name = attempt == 1 ? wanted : wanted + "-" + attempt;
+      Optional<Claim> claim = create(table, name, settings, taken);
+      if (claim.isPresent()) {
+        claims.add(claim.get());
+        if (attempt > 1) {
+          warnings.add(
+              "The topic name '"
+                  + wanted
+                  + "' is taken, so "
+                  + table.label()
+                  + " uses '"
+                  + name
+                  + "'.");
+        }
+        return name;
+      }
+    }
+  }
+
+  private Optional<Claim> create(
+      Table table, String name, Map<String, String> settings, Set<String> taken) {
+    if (taken.contains(collisionForm(name))) {
+      return Optional.empty();
+    }
+    Claim intent = new Claim(EntryKey.Space.TOPIC, name, table.id(), null);
+    writer.edit(catalog -> List.of(CatalogEdit.put(intent)));
+    Optional<String> id =
+        topics.create(name, table.properties().number(TableProperty.PARTITIONS), settings);
+    if (id.isEmpty()) {
+      writer.edit(catalog -> List.of(CatalogEdit.remove(intent.entryKey())));
+    }
+    return id.map(it -> new Claim(EntryKey.Space.TOPIC, name, table.id(), it));
+  }
+
+  /** The topics that exist, and those of tables, whose news may not have reached every broker. */
+  private Set<String> takenNames() {
+    Map<String, String> existing = topics.list();
+    return Stream.concat(
+            existing.keySet().stream(),
+            writer
+                .catalog()
+                .all(Claim.class)
+                .filter(claim -> claim.space() == EntryKey.Space.TOPIC)
+                .map(Claim::name))
+        .map(Publisher::collisionForm)
+        .collect(Collectors.toSet());
+  }
+
+  /** Kafka refuses a name that differs from another only in '.' and '_'. */
+  private static String collisionForm(String name) {
+    return name.replace('.', '_');
+  }
+}

@@ -1,0 +1,138 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogWriter;
+import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Publication;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableProperty;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brings the topics in line with the catalog, after DDL and after a crash. It must not run during
+ * DDL, whose claims it would take for left-overs.
+ */
+public final class TopicKeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicKeeper.class);
+
+  private record Wanted(Table table, Map<String, String> settings) {}
+
+  private final Topics topics;
+  private final CatalogWriter writer;
+
+  /** The settings that each topic is known to have, by the topic's id. */
+  private final Map<String, Map<String, String>> configured = new HashMap<>();
+
+  public TopicKeeper(Topics topics, CatalogWriter writer) {
+    this.topics = topics;
+    this.writer = writer;
+  }
+
+  /** Deletes the claimed topics that no table uses, and gives the others their tables' settings. */
+  public void settle() {
+    Catalog catalog = writer.catalog();
+    Map<String, Wanted> wanted = wanted(catalog);
+    Map<String, Map<String, String>> changed = new HashMap<>();
+    Map<String, Map<String, String>> current = new HashMap<>();
+    List<CatalogEdit> released = new ArrayList<>();
+    for (Claim claim : claims(catalog)) {
+      Wanted use = wanted.get(claim.name());
+      if (use == null) {
+        delete(claim);
+        released.add(CatalogEdit.remove(claim.entryKey()));
+      } else {
+        current.put(String.valueOf(claim.topicId()), use.settings);
+        if (!use.settings.equals(configured.get(String.valueOf(claim.topicId())))) {
+          changed.put(claim.name(), use.settings);
+        }
+      }
+    }
+    if (!released.isEmpty()) {
+      writer.edit(latest -> released);
+    }
+    if (!changed.isEmpty()) {
+      topics.configure(changed);
+    }
+    configured.clear();
+    configured.putAll(current);
+  }
+
+  /** Notes the topics that were just created, so that they are not configured a second time. */
+  public void created(Publisher.Result result) {
+    Map<String, Wanted> wanted = new HashMap<>();
+    addTopicsOf(result.table(), wanted);
+    for (Claim claim : result.claims()) {
+      configured.put(
+          String.valueOf(claim.topicId()),
+          Objects.requireNonNull(wanted.get(claim.name())).settings);
+    }
+  }
+
+  /** Creates again the topics that somebody deleted, without which their tables take no writes. */
+  public void replaceMissing() {
+    Catalog catalog = writer.catalog();
+    Map<String, String> existing = topics.list();
+    wanted(catalog)
+        .forEach(
+            (name, use) -> {
+              if (!existing.containsKey(name)) {
+                replace(name, use);
+              }
+            });
+  }
+
+  private void replace(String name, Wanted use) {
+    topics
+        .create(name, use.table.properties().number(TableProperty.PARTITIONS), use.settings)
+        .map(id -> new Claim(EntryKey.Space.TOPIC, name, use.table.id(), id))
+        .ifPresent(
+            claim -> {
+              writer.edit(catalog -> List.of(CatalogEdit.put(claim)));
+              LOG.warn(
+                  "Topic {} was deleted from outside, and has been created again. The {} is whole,"
+                      + " but the topic holds only the changes from now on.",
+                  name,
+                  use.table.label());
+            });
+  }
+
+  private void delete(Claim claim) {
+    String id = claim.topicId();
+    if (id == null) {
+      // The DDL failed or crashed. Its topic is still empty, so one with records is not ours.
+      id = topics.list().get(claim.name());
+      if (id == null || !topics.isUnwritten(claim.name())) {
+        return;
+      }
+    }
+    topics.delete(id);
+  }
+
+  private static List<Claim> claims(Catalog catalog) {
+    return catalog.all(Claim.class).filter(claim -> claim.space() == EntryKey.Space.TOPIC).toList();
+  }
+
+  private static Map<String, Wanted> wanted(Catalog catalog) {
+    Map<String, Wanted> wanted = new HashMap<>();
+    catalog.all(Table.class).forEach(table -> addTopicsOf(table, wanted));
+    return wanted;
+  }
+
+  private static void addTopicsOf(Table table, Map<String, Wanted> wanted) {
+    Publication publication = table.publication();
+    if (publication != null) {
+      wanted.put(publication.topic(), new Wanted(table, TopicSettings.rows(table)));
+      if (publication.changeTopic() != null) {
+        wanted.put(publication.changeTopic(), new Wanted(table, TopicSettings.changes(table)));
+      }
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.processor.store.KafkaSettings;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicListing;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicCollection;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
+
+/** The calls that create, change and delete topics. Each waits, and fails with UNAVAILABLE. */
+public final class Topics {
+  private static final int WANTED_REPLICAS = 3;
+
+  private final Admin admin;
+
+  public Topics(Admin admin) {
+    this.admin = admin;
+  }
+
+  /** Each topic's id, by name. */
+  public Map<String, String> list() {
+    return Answers.of(admin.listTopics(new ListTopicsOptions().listInternal(true)).listings())
+        .stream()
+        .collect(Collectors.toMap(TopicListing::name, topic -> topic.topicId().toString()));
+  }
+
+  /** How many copies new topics get: three where the cluster can hold them. */
+  public int replicas() {
+    return Math.min(WANTED_REPLICAS, Answers.of(admin.describeCluster().nodes()).size());
+  }
+
+  /** Gives the new topic's id, or nothing if the name is taken. */
+  public Optional<String> create(String name, int partitions, Map<String, String> settings) {
+    int replicas = replicas();
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("min.insync.replicas", replicas == WANTED_REPLICAS ? "2" : "1");
+    all.put("max.message.bytes", Integer.toString(KafkaSettings.LARGEST_RECORD));
+    all.put("message.timestamp.type", "CreateTime");
+    // A commit time that is ahead of the broker's clock must not fail the commit.
+    all.put("message.timestamp.after.max.ms", Long.toString(Long.MAX_VALUE));
+    NewTopic topic = new NewTopic(name, partitions, (short) replicas).configs(all);
+    return Answers.unless(
+            TopicExistsException.class, admin.createTopics(List.of(topic)).topicId(name))
+        .map(Uuid::toString);
+  }
+
+  /** Deletes by id, so that a namesake is never hit. */
+  public void delete(String topicId) {
+    TopicCollection ids = TopicCollection.ofTopicIds(List.of(Uuid.fromString(topicId)));
+    Answers.ignoring(UnknownTopicIdException.class, admin.deleteTopics(ids).all());
+  }
+
+  public void configure(Map<String, Map<String, String>> settingsByTopic) {
+    Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
+    settingsByTopic.forEach(
+        (topic, settings) ->
+            changes.put(
+                new ConfigResource(ConfigResource.Type.TOPIC, topic),
+                settings.entrySet().stream()
+                    .map(it -> new ConfigEntry(it.getKey(), it.getValue()))
+                    .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+                    .toList()));
+    Answers.await(admin.incrementalAlterConfigs(changes).all());
+  }
+
+  /** Whether nothing was ever written to a topic. */
+  boolean isUnwritten(String topic) {
+    List<TopicPartition> partitions =
+        Answers.of(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
+            .flatMap(description -> description.partitions().stream())
+            .map(partition -> new TopicPartition(topic, partition.partition()))
+            .toList();
+    return ends(partitions, IsolationLevel.READ_UNCOMMITTED).values().stream()
+        .allMatch(end -> end == 0);
+  }
+
+  public Map<TopicPartition, Long> ends(
+      Collection<TopicPartition> partitions, IsolationLevel isolation) {
+    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+    partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
+    Map<TopicPartition, Long> ends = new HashMap<>();
+    Answers.of(admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all())
+        .forEach((partition, found) -> ends.put(partition, found.offset()));
+    return ends;
+  }
+
+  /** Deletes the records before the offsets. */
+  public void trim(Map<TopicPartition, Long> offsets) {
+    Map<TopicPartition, RecordsToDelete> records = new HashMap<>();
+    offsets.forEach((partition, at) -> records.put(partition, RecordsToDelete.beforeOffset(at)));
+    Answers.await(admin.deleteRecords(records).all());
+  }
+}

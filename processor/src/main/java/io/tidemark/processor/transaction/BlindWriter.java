@@ -1,0 +1,73 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.commit.TableWrite;
+import io.tidemark.processor.commit.Written;
+import io.tidemark.processor.merge.Mutations;
+import io.tidemark.processor.merge.Resolution;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A statement under a shared lock. Its rows meet the stored ones only in the commit. */
+final class BlindWriter extends StatementWriter implements TableWrite {
+  private final long table;
+  private @Nullable Resolution resolution;
+  private long version;
+
+  BlindWriter(long table, Mutations mutations, Operation operation) {
+    super(mutations, operation);
+    this.table = table;
+  }
+
+  @Override
+  public void clear(List<?> keyPrefix) {
+    throw new IllegalStateException("Clearing needs the exclusive lock");
+  }
+
+  @Override
+  public void restore(long number) {
+    throw new IllegalStateException("Restoring needs the exclusive lock");
+  }
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public Written result() {
+    Resolution resolved = Objects.requireNonNull(resolution, "The commit is not numbered yet");
+    return new Written(resolved.changes().rowsChanged(), version, resolved.warnings());
+  }
+
+  @Override
+  public long table() {
+    return table;
+  }
+
+  @Override
+  public long bytes() {
+    return mutations.bytes();
+  }
+
+  @Override
+  public Resolution resolve(EncodedRows current, Counters counters, long now) {
+    resolution = mutations.resolve(current, counters, now);
+    mutations.close();
+    return resolution;
+  }
+
+  @Override
+  public void numbered(long number) {
+    version = number;
+  }
+
+  @Override
+  void close() {
+    mutations.close();
+    if (resolution != null) {
+      resolution.changes().close();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.commit.Outcome;
+import io.tidemark.processor.commit.Proposal;
+import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.stream.Groups;
+import io.tidemark.processor.topic.Publisher;
+import io.tidemark.processor.topic.TopicKeeper;
+import io.tidemark.processor.topic.Topics;
+import io.tidemark.processor.transaction.Locks.Mode;
+import io.tidemark.schemas.registry.SchemaRegistry;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Commits DDL, one statement at a time, with the parts that Kafka's transactions do not cover:
+ * topics and schemas are made before the commit, and topics and groups are deleted after it.
+ */
+public final class Definitions {
+  private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
+
+  private final LockTable turn = new LockTable();
+  private final Writer writer;
+  private final Groups groups;
+  private final Publisher publisher;
+  private final TopicKeeper keeper;
+
+  public Definitions(Writer writer, Topics topics, Groups groups, SchemaRegistry registry) {
+    this.writer = writer;
+    this.groups = groups;
+    publisher = new Publisher(topics, registry, writer);
+    keeper = new TopicKeeper(topics, writer);
+  }
+
+  /** Finishes what a crash or a failure left undone, unless DDL is running, which does the same. */
+  public void repair() {
+    turn.tryAcquire(0)
+        .ifPresent(
+            lock -> {
+              try (lock) {
+                keeper.replaceMissing();
+                settle();
+              }
+            });
+  }
+
+  Outcome commit(CatalogChanges changes, Proposal proposal, List<String> warnings) {
+    LockTable.Lock lock = turn.acquire(0, Mode.EXCLUSIVE, proposal.workspace()::check);
+    try (lock) {
+      changes.checkedAgainst(writer.catalog());
+      try {
+        for (Table table : changes.savedTables()) {
+          Publisher.Result result = publisher.publish(table, changes.view());
+          keeper.created(result);
+          changes.put(result.table());
+          result.claims().forEach(changes::put);
+          warnings.addAll(result.warnings());
+        }
+        return writer.commit(proposal);
+      } finally {
+        settleQuietly();
+      }
+    }
+  }
+
+  /** Nothing after the commit point may fail the statement. */
+  private void settleQuietly() {
+    try {
+      settle();
+    } catch (RuntimeException e) {
+      LOG.debug("Topics and groups are not settled yet, and will be later", e);
+    }
+  }
+
+  private void settle() {
+    // A commit of unknown outcome may have put a claim to use without this node knowing yet.
+    if (writer.problem().isPresent()) {
+      return;
+    }
+    keeper.settle();
+    Catalog catalog = writer.catalog();
+    List<CatalogEdit> released =
+        catalog
+            .all(Claim.class)
+            .filter(
+                it -> it.space() == EntryKey.Space.GROUP && catalog.object(it.owner()).isEmpty())
+            .filter(it -> groups.delete(it.name()))
+            .map(it -> CatalogEdit.remove(it.entryKey()))
+            .toList();
+    if (!released.isEmpty()) {
+      writer.edit(latest -> released);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Holds writers back while a stream is paused. They hold no lock and no snapshot meanwhile. */
+final class Pauses {
+  private final Published published;
+  private final Health health;
+  private final Map<Long, Integer> waiters = new ConcurrentHashMap<>();
+
+  Pauses(Published published, Health health) {
+    this.published = published;
+    this.health = health;
+  }
+
+  boolean anyPaused(Set<Long> ids) {
+    return firstPaused(published.catalog(), ids).isPresent();
+  }
+
+  boolean isWaitedFor(long id) {
+    return waiters.containsKey(id);
+  }
+
+  void waitOut(Set<Long> ids, Workspace workspace) {
+    if (!anyPaused(ids)) {
+      return;
+    }
+    ids.forEach(id -> waiters.merge(id, 1, Integer::sum));
+    try {
+      published.await(catalog -> firstPaused(catalog, ids).isEmpty(), () -> check(ids, workspace));
+    } finally {
+      ids.forEach(id -> waiters.computeIfPresent(id, (key, count) -> count > 1 ? count - 1 : null));
+    }
+  }
+
+  private void check(Set<Long> ids, Workspace workspace) {
+    health.check();
+    try {
+      workspace.check();
+    } catch (TidemarkException e) {
+      throw firstPaused(published.catalog(), ids)
+          .filter(stream -> e.code() == ErrorCode.TIMEOUT)
+          .map(
+              stream ->
+                  ErrorCode.STREAM_PAUSED.error(
+                      "The statement waited until its timeout for the paused "
+                          + stream.label()
+                          + ", and wrote nothing. Run ALTER STREAM "
+                          + stream.name()
+                          + " RESUME, or raise timeoutMs."))
+          .orElse(e);
+    }
+  }
+
+  private static Optional<CatalogObject> firstPaused(Catalog catalog, Set<Long> ids) {
+    return ids.stream().filter(catalog::isPaused).findFirst().flatMap(catalog::object);
+  }
+}

@@ -1,0 +1,46 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.merge.Mutations;
+
+/** What every {@link TableWriter} does with rows: it collects them. */
+abstract class StatementWriter implements TableWriter {
+  final Mutations mutations;
+  private final Operation operation;
+
+  StatementWriter(Mutations mutations, Operation operation) {
+    this.mutations = mutations;
+    this.operation = operation;
+  }
+
+  public final Operation operation() {
+    return operation;
+  }
+
+  @Override
+  public final void insert(Object[] row) {
+    if (operation == Operation.OVERWRITE) {
+      mutations.put(row);
+    } else {
+      mutations.insert(row);
+    }
+  }
+
+  @Override
+  public final void put(Object[] row) {
+    mutations.put(row);
+  }
+
+  @Override
+  public final void delete(Object[] row) {
+    mutations.delete(row);
+  }
+
+  @Override
+  public final void deleteVersioned(Object[] row) {
+    mutations.deleteVersioned(row);
+  }
+
+  /** Frees what the writer holds. */
+  abstract void close();
+}

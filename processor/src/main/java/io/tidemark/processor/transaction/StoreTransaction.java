@@ -1,0 +1,247 @@
+package io.tidemark.processor.transaction;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.Pause;
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.change.Version;
+import io.tidemark.processor.commit.Outcome;
+import io.tidemark.processor.commit.Proposal;
+import io.tidemark.processor.commit.Receipt;
+import io.tidemark.processor.commit.TableWrite;
+import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.merge.Mutations;
+import io.tidemark.processor.read.Snapshots;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.stream.GroupPosition;
+import io.tidemark.processor.transaction.Locks.Mode;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A snapshot, the locks that it was taken under, and what it has written so far. */
+final class StoreTransaction extends StoreSnapshot implements Transaction {
+  private final Locks locks;
+  private final List<LockTable.Lock> held;
+  private final Writer writer;
+  private final Definitions definitions;
+  private final Catalog base;
+  private final CatalogChanges changes;
+  private final Map<Long, TableWrite> writes = new LinkedHashMap<>();
+  private final List<StatementWriter> writers = new ArrayList<>();
+  private final Map<Long, Version.Consumed> consumed = new LinkedHashMap<>();
+  private final List<String> warnings = new ArrayList<>();
+  private boolean ended;
+
+  StoreTransaction(
+      Snapshots snapshots,
+      Workspace workspace,
+      Locks locks,
+      List<LockTable.Lock> held,
+      Writer writer,
+      Definitions definitions) {
+    super(snapshots, workspace);
+    this.locks = locks;
+    this.held = held;
+    this.writer = writer;
+    this.definitions = definitions;
+    base = super.catalog();
+    changes = new CatalogChanges(base);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return changes.view();
+  }
+
+  @Override
+  public EncodedRows currentRows(Table table) {
+    EncodedRows committed = super.currentRows(table);
+    return writes.get(table.id()) instanceof LockedWrites own ? own.over(committed) : committed;
+  }
+
+  @Override
+  public Identity identify(long parent, String name) {
+    Identity identity = new Identity(writer.nextId(), parent, name, time(), time());
+    CatalogChanges.checkNameIsFree(catalog(), identity);
+    return identity;
+  }
+
+  @Override
+  public void save(CatalogObject object) {
+    requireExclusive(object);
+    changes.save(object, time());
+  }
+
+  @Override
+  public ChangeStream createStream(
+      Identity identity,
+      Table table,
+      ReadMode mode,
+      StreamPosition position,
+      @Nullable String comment) {
+    String group =
+        new ProjectNames(base.project().name())
+            .group(catalog().object(identity.parent()).orElseThrow().name(), identity.name());
+    ChangeStream stream =
+        new ChangeStream(
+            identity, table.id(), table.name(), mode, position.initialRows(), comment, group);
+    save(stream);
+    changes.put(new Claim(EntryKey.Space.GROUP, group, stream.id(), null));
+    changes.put(GroupPosition.headAt(stream, position, log(table)));
+    return stream;
+  }
+
+  @Override
+  public void drop(CatalogObject object) {
+    requireExclusive(object);
+    changes.drop(object);
+  }
+
+  @Override
+  public TableWriter write(Table table, Operation operation) {
+    StatementWriter statement;
+    if (isExclusive(table) || !locks.holds(table.id(), Mode.SHARED)) {
+      statement = new LockedWriter(this, table, operation, lockedWrites(table), health());
+    } else {
+      BlindWriter blind =
+          new BlindWriter(table.id(), new Mutations(table, workspace(), time()), operation);
+      if (writes.putIfAbsent(table.id(), blind) != null) {
+        throw new IllegalStateException("A blind-insert lock is for one writer: " + table.label());
+      }
+      statement = blind;
+    }
+    writers.add(statement);
+    return statement;
+  }
+
+  @Override
+  public void consume(ChangeStream stream) {
+    requireExclusive(stream);
+    Table table = checkFresh(stream);
+    StreamPosition from = catalog().head(stream).position();
+    StreamPosition to = StreamPosition.after(catalog().head(table).version());
+    if (!from.equals(to)) {
+      consumed.put(stream.id(), new Version.Consumed(stream.id(), from, to.version()));
+      changes.putAtCommit(GroupPosition.headAt(stream, to, log(table)));
+    }
+  }
+
+  @Override
+  public void move(ChangeStream stream, StreamPosition position) {
+    requireExclusive(stream);
+    Table table = tableOf(stream);
+    TableHead head = catalog().head(table);
+    if (!position.initialRows() && position.version() < head.floor()) {
+      throw CatalogChanges.historyExpired(table, position.version(), head.floor());
+    }
+    changes.putAtCommit(GroupPosition.headAt(stream, position, log(table)));
+  }
+
+  @Override
+  public void position(Job job, Table source, long version) {
+    requireExclusive(job);
+    changes.put(new JobHead(job.id(), source.id(), version));
+  }
+
+  @Override
+  public void pause(CatalogObject stream) {
+    requireExclusive(stream);
+    changes.put(new Pause(stream.id()));
+  }
+
+  @Override
+  public void resume(CatalogObject stream) {
+    requireExclusive(stream);
+    changes.remove(new Pause(stream.id()).entryKey());
+  }
+
+  @Override
+  public void setClock(Table stream, long time) {
+    lockedWrites(stream).setClock(time);
+  }
+
+  @Override
+  public Outcome commit(@Nullable Receipt receipt) {
+    if (ended) {
+      throw new IllegalStateException("The transaction has ended");
+    }
+    ended = true;
+    Proposal proposal =
+        new Proposal(
+            base.commit().number(),
+            workspace(),
+            changes::checkedAgainst,
+            writes.values().stream().filter(it -> catalog().table(it.table()).isPresent()).toList(),
+            List.copyOf(consumed.values()),
+            List.of(),
+            receipt);
+    try {
+      return changes.isDdl()
+          ? definitions.commit(changes, proposal, warnings)
+          : writer.commit(proposal);
+    } catch (TidemarkException e) {
+      return new Outcome.Failed(e);
+    }
+  }
+
+  @Override
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public void close() {
+    ended = true;
+    try {
+      writers.forEach(StatementWriter::close);
+      for (TableWrite write : writes.values()) {
+        if (write instanceof LockedWrites own) {
+          own.close();
+        }
+      }
+      super.close();
+    } finally {
+      held.forEach(LockTable.Lock::close);
+    }
+  }
+
+  private LockedWrites lockedWrites(Table table) {
+    requireExclusive(table);
+    return (LockedWrites)
+        writes.computeIfAbsent(
+            table.id(), id -> new LockedWrites(table, catalog().head(table), workspace()));
+  }
+
+  /** A new object needs no lock, and a hidden one is covered by its owner's. */
+  private boolean isExclusive(CatalogObject object) {
+    return base.object(object.id())
+        .map(
+            stored ->
+                locks.holds(stored.id(), Mode.EXCLUSIVE)
+                    || locks.holds(base.visible(stored).id(), Mode.EXCLUSIVE))
+        .orElse(true);
+  }
+
+  private void requireExclusive(CatalogObject object) {
+    if (!isExclusive(object)) {
+      throw new IllegalStateException("The transaction has not locked " + object.label());
+    }
+  }
+}

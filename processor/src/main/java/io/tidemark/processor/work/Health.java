@@ -1,0 +1,68 @@
+package io.tidemark.processor.work;
+
+import io.tidemark.schemas.codec.UnreadableRecordException;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** Whether a node has stopped for good, which it does rather than give a wrong answer. */
+public final class Health {
+  private final CompletableFuture<String> failure = new CompletableFuture<>();
+  private volatile boolean closing;
+
+  /** Completes with a message for people. */
+  public CompletableFuture<String> failure() {
+    return failure;
+  }
+
+  public Optional<String> problem() {
+    return failure.isDone()
+        ? Optional.of(failure.join())
+        : closing
+            ? Optional.of("The server is stopping. Retry when it is back.")
+            : Optional.empty();
+  }
+
+  public boolean isRunning() {
+    return !closing && !failure.isDone();
+  }
+
+  public void beginClosing() {
+    closing = true;
+  }
+
+  /** Throws UNAVAILABLE once the node has failed or is closing. */
+  public void check() {
+    if (!isRunning()) {
+      throw ErrorCode.UNAVAILABLE.error(problem().orElseThrow());
+    }
+  }
+
+  /** Stops the node, and gives the error for whoever ran into the cause. */
+  public TidemarkException stop(String message, Throwable cause) {
+    failure.complete(message);
+    return ErrorCode.UNAVAILABLE.error(message, cause);
+  }
+
+  /** Stops the node. The subject, such as "A row of table 't'", starts the message. */
+  public TidemarkException unreadable(String subject, UnreadableRecordException cause) {
+    return stop(
+        subject
+            + " cannot be read: "
+            + cause.getMessage()
+            + ". The node has stopped rather than skip it. Run the release that wrote it. If the"
+            + " damage is in the state directory, delete that and start again.",
+        cause);
+  }
+
+  /** Decodes stored data, and stops the node if that is unreadable. */
+  public <T> T reading(String subject, Supplier<T> decoding) {
+    try {
+      return decoding.get();
+    } catch (UnreadableRecordException e) {
+      throw unreadable(subject, e);
+    }
+  }
+}
