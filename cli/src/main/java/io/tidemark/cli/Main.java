@@ -1,0 +1,72 @@
+package io.tidemark.cli;
+
+import io.tidemark.cli.output.Terminal;
+import io.tidemark.cli.server.Refusal;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code tidemark} command. It exits 0 on success, 1 on a failure and 2 on bad usage. */
+@Command(
+    name = "tidemark",
+    description = "Versioned SQL tables, time travel and change streams on Kafka.",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    sortOptions = false,
+    footerHeading = "%nExamples:%n",
+    footer = {"  tidemark demo", "  tidemark server", "  tidemark sql -e 'SHOW TABLES'"})
+public final class Main {
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"Tidemark " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    Locale.setDefault(Locale.ROOT);
+    System.exit(run(Terminal.system(), System.getenv(), args));
+  }
+
+  static int run(Terminal terminal, Map<String, String> environment, String... args) {
+    CommandLine command =
+        new CommandLine(new Main())
+            .addSubcommand(new DemoCommand(terminal))
+            .addSubcommand(new ServerCommand(terminal))
+            .addSubcommand(new SqlCommand(terminal))
+            .setOut(terminal.out())
+            .setErr(terminal.err())
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setDefaultValueProvider(new Variables(environment))
+            .setParameterExceptionHandler((e, given) -> explain(e, terminal))
+            .setExecutionExceptionHandler(
+                (e, failed, parsed) -> {
+                  if (!(e instanceof Refusal)) {
+                    throw e;
+                  }
+                  terminal.complain("tidemark: " + e.getMessage());
+                  return 1;
+                });
+    int status = command.execute(args.length == 0 ? new String[] {"--help"} : args);
+    terminal.out().flush();
+    return status;
+  }
+
+  private static int explain(ParameterException e, Terminal terminal) {
+    terminal.complain("tidemark: " + e.getMessage());
+    UnmatchedArgumentException.printSuggestions(e, terminal.err());
+    terminal.complain("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,15 @@
+package io.tidemark.cli.output;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Prints the rows of one result, in bounded memory. */
+interface RowPrinter {
+  void row(List<@Nullable Object> values);
+
+  /** Prints whatever has been held back, because the next row may be long in coming. */
+  default void catchUp() {}
+
+  /** No row follows. */
+  default void finish() {}
+}

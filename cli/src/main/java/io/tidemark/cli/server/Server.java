@@ -1,0 +1,186 @@
+package io.tidemark.cli.server;
+
+import io.tidemark.broker.EmbeddedBroker;
+import io.tidemark.cli.output.Terminal;
+import io.tidemark.processor.node.Node;
+import io.tidemark.processor.node.NodeConfig;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.http.HttpApi;
+import io.tidemark.sql.http.HttpLimits;
+import io.tidemark.sql.session.Gateway;
+import java.io.UncheckedIOException;
+import java.net.BindException;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A broker, a node and its HTTP API in one process. Closing stops whatever was started. */
+public final class Server implements AutoCloseable {
+  private final ServerSettings settings;
+  private final Terminal terminal;
+  private final Deque<AutoCloseable> started = new ArrayDeque<>();
+  private final CompletableFuture<Void> stopRequested = new CompletableFuture<>();
+  private @Nullable HttpApi api;
+  private @Nullable Node node;
+  private String bootstrapServers = "";
+
+  public Server(ServerSettings settings, Terminal terminal) {
+    this.settings = settings;
+    this.terminal = terminal;
+  }
+
+  /**
+   * Returns true once statements can run, or false if a signal came first.
+   *
+   * @throws Refusal if the server cannot start
+   */
+  public boolean start() {
+    nodeConfig(); // Refuses a bad name or number before anything is created.
+    started.push(terminal.onInterrupt(this::requestStop));
+    started.push(terminal.onTerminate(this::requestStop));
+    started.push(DirectoryLock.take(settings.dataDirectory()));
+    started.push(new Logs(settings.logFile(), terminal));
+    warmUp();
+    // First, so that a port in use is refused at once and /health can say what is going on.
+    HttpApi http = listen();
+    api = http;
+    try {
+      bootstrapServers = kafka();
+      Node running = keep(Node.start(nodeConfig()));
+      node = running;
+      http.serve(running, new Gateway(running));
+      await(running.ready());
+      return !stopRequested.isDone();
+    } catch (KafkaException e) {
+      throw failed("Kafka cannot be used", e);
+    }
+  }
+
+  /**
+   * Returns on SIGTERM or Ctrl-C.
+   *
+   * @throws Refusal if the node stops for good before that
+   */
+  public void awaitStop() {
+    await(stopRequested);
+  }
+
+  public URI url() {
+    return Objects.requireNonNull(api).url();
+  }
+
+  public String bootstrapServers() {
+    return bootstrapServers;
+  }
+
+  @Override
+  public void close() {
+    // Requests end first, while the node can still finish their commits.
+    if (api != null) {
+      started.push(api);
+    }
+    while (!started.isEmpty()) {
+      try {
+        started.pop().close();
+      } catch (Exception e) {
+        LoggerFactory.getLogger(Server.class)
+            .warn("Part of the server did not stop cleanly: {}", e.toString(), e);
+      }
+    }
+  }
+
+  private void requestStop() {
+    if (!stopRequested.complete(null)) {
+      terminal.complain("Stopping at once. Every acknowledged write is kept.");
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private void await(CompletableFuture<Void> event) {
+    CompletableFuture<String> failure = Objects.requireNonNull(node).failure();
+    CompletableFuture.anyOf(event, stopRequested, failure).exceptionally(e -> null).join();
+    if (failure.isDone() || event.isCompletedExceptionally()) {
+      throw new Refusal(failure.join());
+    }
+  }
+
+  private static void warmUp() {
+    Thread thread = new Thread(null, Gateway::warmUp, "tidemark-warm-up", Gateway.STACK_BYTES);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private HttpApi listen() {
+    try {
+      return HttpApi.start(
+          settings.host(),
+          settings.port(),
+          settings.stateDirectory().resolve("spool"),
+          HttpLimits.DEFAULT);
+    } catch (UncheckedIOException e) {
+      throw cannotListen(settings.port(), "--port", e);
+    }
+  }
+
+  private String kafka() {
+    if (settings.kafka() instanceof Kafka.Outside outside) {
+      terminal.say("Connecting to Kafka at " + outside.bootstrapServers() + ".");
+      return outside.bootstrapServers();
+    }
+    Kafka.Embedded embedded = (Kafka.Embedded) settings.kafka();
+    try {
+      return keep(EmbeddedBroker.start(
+              settings.kafkaDirectory(), embedded.port(), embedded.durability()))
+          .bootstrapServers();
+    } catch (RuntimeException e) {
+      throw e.getCause() instanceof BindException
+          ? cannotListen(embedded.port(), "--kafka-port", e)
+          : failed("The embedded broker cannot start", e);
+    }
+  }
+
+  private NodeConfig nodeConfig() {
+    try {
+      NodeConfig config =
+          NodeConfig.of(settings.project(), bootstrapServers, settings.stateDirectory())
+              .withKafka(settings.kafkaProperties());
+      return settings.shards().isPresent()
+          ? config.withShards(settings.shards().getAsInt())
+          : config;
+    } catch (TidemarkException e) {
+      throw new Refusal(e.getMessage());
+    }
+  }
+
+  private <T extends AutoCloseable> T keep(T part) {
+    started.push(part);
+    return part;
+  }
+
+  private static Refusal cannotListen(int port, String flag, RuntimeException e) {
+    return new Refusal(
+        "Cannot listen on port "
+            + port
+            + ": "
+            + rootMessage(e)
+            + ". Stop what holds it, or choose another with "
+            + flag
+            + ".");
+  }
+
+  private Refusal failed(String what, RuntimeException e) {
+    // Under Kafka's name, so that it reaches the file but not the terminal.
+    LoggerFactory.getLogger("kafka").error(what, e);
+    return new Refusal(what + ": " + rootMessage(e) + " (more in " + settings.logFile() + ")");
+  }
+
+  private static String rootMessage(Throwable e) {
+    Throwable cause = e.getCause();
+    return cause == null ? String.valueOf(e.getMessage()) : rootMessage(cause);
+  }
+}

@@ -1,0 +1,78 @@
+package io.tidemark.cli.server;
+
+import io.tidemark.broker.Durability;
+import java.io.IOException;
+import java.io.Reader;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** What a {@link Server} is started with. Port 0 is any free one. */
+public record ServerSettings(
+    Path dataDirectory,
+    InetAddress host,
+    int port,
+    String project,
+    OptionalInt shards,
+    Kafka kafka,
+    Map<String, String> kafkaProperties) {
+
+  /** For a node on free ports whose data nobody will miss. */
+  public static ServerSettings throwAway(Path directory) {
+    return new ServerSettings(
+        directory,
+        InetAddress.getLoopbackAddress(),
+        0,
+        "tidemark",
+        OptionalInt.of(1),
+        new Kafka.Embedded(0, Durability.NO_FSYNC),
+        Map.of());
+  }
+
+  /** The address of {@code host}, which is refused unless it is a loopback one. */
+  public static InetAddress loopback(String host) {
+    try {
+      InetAddress address = InetAddress.getAllByName(host)[0];
+      if (address.isLoopbackAddress()) {
+        return address;
+      }
+    } catch (UnknownHostException e) {
+      throw new Refusal("--host " + host + " is not a known address. Use 127.0.0.1.");
+    }
+    throw new Refusal(
+        "--host "
+            + host
+            + " is not a loopback address. The server has no tokens, so anyone who"
+            + " reached it could run any SQL. Use 127.0.0.1.");
+  }
+
+  public static Map<String, String> properties(Path file) {
+    Properties properties = new Properties();
+    try (Reader reader = Files.newBufferedReader(file)) {
+      properties.load(reader);
+    } catch (IOException e) {
+      throw Refusal.because("Cannot read " + file, e);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal(file + " is not a properties file: " + e.getMessage());
+    }
+    return properties.stringPropertyNames().stream()
+        .collect(Collectors.toUnmodifiableMap(name -> name, properties::getProperty));
+  }
+
+  public Path logFile() {
+    return dataDirectory.resolve("logs").resolve("server.log");
+  }
+
+  Path kafkaDirectory() {
+    return dataDirectory.resolve("kafka");
+  }
+
+  Path stateDirectory() {
+    return dataDirectory.resolve("state");
+  }
+}

@@ -1,0 +1,54 @@
+package io.tidemark.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class UsageTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"demo", "server", "sql"})
+  void helpHasAnExample(String command) {
+    Run run = Run.of(command, "--help");
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("Examples:\n  tidemark " + command);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "server --host 0.0.0.0, 1, is not a loopback address",
+    "server --port 70000, 1, --port must be from 0 to 65535",
+    "server --shards 0, 1, cannot have 0 shards",
+    "server --project a.b!, 1, a.b!",
+    "server --kafka-config missing.properties, 1, missing.properties: it does not exist",
+    "server --port x, 2, 'x' is not an int",
+    "serve, 2, tidemark server",
+    "sql -f missing.sql, 1, missing.sql: it does not exist",
+    "sql -e 1 -f a.sql, 1, either -e or -f",
+    "sql -e 1 --url ftp://localhost, 1, is not a server's address",
+    "sql --format xml, 2, --format"
+  })
+  void badUsageIsExplainedWithoutAStackTrace(String line, int status, String message) {
+    Run run = Run.of(line.split(" ", -1));
+    assertThat(run.status()).isEqualTo(status);
+    assertThat(run.err()).contains(message).doesNotContain("\tat ");
+  }
+
+  @Test
+  void aVariableStandsInForItsFlag() {
+    assertThat(Run.piped("", Map.of("TIDEMARK_KAFKA_PORT", "-1"), "server").err())
+        .contains("--kafka-port must be");
+  }
+
+  @Test
+  void aScriptThatIsNotUtf8IsRefused(@TempDir Path temp) throws Exception {
+    Path script = Files.write(temp.resolve("latin.sql"), new byte[] {'\'', (byte) 0xe9, '\''});
+    assertThat(Run.of("sql", "-f", script.toString()).err()).contains("not UTF-8");
+  }
+}
