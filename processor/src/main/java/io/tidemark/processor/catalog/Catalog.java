@@ -5,6 +5,7 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Suggestions;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
@@ -152,6 +153,13 @@ public final class Catalog {
   /** Empty for a job that has no position, such as a task. */
   public Optional<JobHead> head(Job job) {
     return entry(EntryKey.of(Space.HEAD, job.id()), JobHead.class);
+  }
+
+  /** See {@link SourceOffsets}. Empty before anything from the source is applied. */
+  public Map<Integer, Long> offsets(CatalogObject owner, String source) {
+    return entry(new EntryKey(Space.OFFSETS, owner.id(), source), SourceOffsets.class)
+        .map(SourceOffsets::next)
+        .orElse(Map.of());
   }
 
   public boolean isPaused(long id) {

@@ -4,6 +4,8 @@ import static io.tidemark.schemas.stored.StoredFormat.CATALOG_KEY;
 import static io.tidemark.schemas.stored.StoredFormat.CATALOG_VALUE;
 
 import io.tidemark.schemas.stored.Fields;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,15 @@ public final class CatalogCodec {
           "StreamHead", it.stream(), position.version(), position.initialRows(), it.offsets());
     } else if (entry instanceof JobHead it) {
       return CATALOG_VALUE.part("JobHead", it.job(), it.source(), it.version());
+    } else if (entry instanceof SourceOffsets it) {
+      return CATALOG_VALUE.part(
+          "SourceOffsets",
+          it.owner(),
+          it.source(),
+          new TreeMap<>(it.next())
+              .entrySet().stream()
+                  .map(next -> CATALOG_VALUE.part("Offset", next.getKey(), next.getValue()))
+                  .toList());
     } else if (entry instanceof Pause it) {
       return CATALOG_VALUE.part("Pause", it.object());
     } else if (entry instanceof DroppedTable it) {
@@ -93,6 +104,13 @@ public final class CatalogCodec {
               new StreamPosition(in.number("version"), in.flag("initialRows")),
               in.numbers("offsets"));
       case "JobHead" -> new JobHead(in.number("job"), in.number("source"), in.number("version"));
+      case "SourceOffsets" ->
+          new SourceOffsets(
+              in.number("owner"),
+              in.text("source"),
+              in.parts("next", it -> it).stream()
+                  .collect(
+                      Collectors.toMap(it -> it.integer("partition"), it -> it.number("offset"))));
       case "Pause" -> new Pause(in.number("object"));
       case "DroppedTable" -> new DroppedTable(in.number("table"));
       case "Claim" ->

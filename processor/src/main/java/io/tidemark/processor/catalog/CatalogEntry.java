@@ -6,6 +6,7 @@ public sealed interface CatalogEntry
         TableHead,
         StreamHead,
         JobHead,
+        SourceOffsets,
         Pause,
         DroppedTable,
         Claim,

@@ -1,6 +1,6 @@
 package io.tidemark.processor.catalog;
 
-/** What the catalog topic is compacted by. Entries of one space use either the id or the name. */
+/** What the catalog topic is compacted by. A part that a space does not use is 0 or empty. */
 public record EntryKey(Space space, long id, String name) {
   /** The kinds of key. Stored by name. */
   public enum Space {
@@ -8,6 +8,7 @@ public record EntryKey(Space space, long id, String name) {
     COMMIT,
     OBJECT,
     HEAD,
+    OFFSETS,
     PAUSE,
     DROPPED,
     TOPIC,

@@ -11,6 +11,7 @@ import io.tidemark.processor.catalog.EntryKey.Space;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.JobHead;
 import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.SourceOffsets;
 import io.tidemark.processor.catalog.StreamHead;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
@@ -66,6 +67,9 @@ final class CatalogChanges {
     }
     remove(object.entryKey());
     remove(EntryKey.of(Space.HEAD, object.id()));
+    view.all(SourceOffsets.class)
+        .filter(offsets -> offsets.owner() == object.id())
+        .forEach(offsets -> remove(offsets.entryKey()));
     if (view.isPaused(object.id())) {
       remove(EntryKey.of(Space.PAUSE, object.id()));
     }

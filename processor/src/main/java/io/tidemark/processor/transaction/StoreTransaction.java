@@ -10,6 +10,7 @@ import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
 import io.tidemark.processor.catalog.Pause;
 import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.SourceOffsets;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
@@ -158,6 +159,12 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
   public void position(Job job, Table source, long version) {
     requireExclusive(job);
     changes.put(new JobHead(job.id(), source.id(), version));
+  }
+
+  @Override
+  public void position(CatalogObject owner, String source, Map<Integer, Long> next) {
+    requireExclusive(owner);
+    changes.put(new SourceOffsets(owner.id(), source, next));
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.tidemark.processor.commit.Outcome;
 import io.tidemark.processor.commit.Receipt;
 import io.tidemark.processor.read.Snapshot;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,12 @@ public interface Transaction extends Snapshot {
 
   /** Stores how far a job has read its source. */
   void position(Job job, Table source, long version);
+
+  /**
+   * Replaces how far a table or job, which must be locked exclusively, has come in an outside
+   * topic. {@code Catalog.offsets} reads it back.
+   */
+  void position(CatalogObject owner, String source, Map<Integer, Long> next);
 
   void pause(CatalogObject stream);
 
