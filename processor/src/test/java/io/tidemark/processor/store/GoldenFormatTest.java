@@ -1,0 +1,241 @@
+package io.tidemark.processor.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogCodec;
+import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogEntry;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.ColumnDefinition;
+import io.tidemark.processor.catalog.Commit;
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.DroppedTable;
+import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.Pause;
+import io.tidemark.processor.catalog.Project;
+import io.tidemark.processor.catalog.Publication;
+import io.tidemark.processor.catalog.ReadMode;
+import io.tidemark.processor.catalog.RegisteredSchema;
+import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.SourceOffsets;
+import io.tidemark.processor.catalog.StreamHead;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Subject;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableDefinition;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.catalog.Tables;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.ChangeBatch;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.change.Version;
+import io.tidemark.processor.change.VersionCodec;
+import io.tidemark.processor.topic.VersionRecords;
+import io.tidemark.schemas.codec.StoredRow;
+import io.tidemark.schemas.codec.UnreadableRecordException;
+import io.tidemark.schemas.stored.StoredFormat;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.DataType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Pins the bytes of format 1. A line of the golden file never changes: data with those bytes is out
+ * there. A new kind of record adds a line.
+ */
+class GoldenFormatTest {
+  private static final Path GOLDEN = Path.of("src/test/resources/golden/format-1.txt");
+  private static final long TIME = 1_767_225_600_123_456L;
+  private static final Map<DataType, String> SAMPLES = samples();
+  private static final Table TABLE = table();
+  private static final Object[] ROW =
+      SAMPLES.entrySet().stream().map(it -> Casts.assign(it.getValue(), it.getKey())).toArray();
+
+  private static final List<CatalogEntry> ENTRIES =
+      List.of(
+          new Project("shop", "uuid", 3, Sharding.HASH),
+          new Commit(9, TIME, 8, List.of(1L, 2L, 3L)),
+          new Schema(new Identity(1, 0, "default", TIME, TIME)),
+          Tables.addColumn(TABLE, new ColumnDefinition("Größe", DataType.INT, false, 7L, "cm")),
+          new ChangeStream(identity(3), 2, "t", ReadMode.CDC, true, "why", "group"),
+          new View(identity(4), "text", Set.of(2L, 3L)),
+          new Job(identity(5), Job.Kind.PUMP, "text", Set.of(2L), true),
+          new TableHead(2, TIME, 5, TIME + 1, 2, new Counters(1, 2, 3, 4, 5, 6), List.of(7L)),
+          new StreamHead(3, new StreamPosition(4, true), List.of(6L)),
+          new JobHead(5, 2, 4),
+          new SourceOffsets(5, "topic", Map.of(0, 10L, 1, 20L)),
+          new Pause(3),
+          new DroppedTable(7),
+          new Claim(EntryKey.Space.TOPIC, "shop.default.t", 2, "id"),
+          new RegisteredSchema(1, "\"long\""),
+          new Subject("shop.default.t-key", List.of(1)));
+
+  @Test
+  void catalogRecords() {
+    for (CatalogEntry entry : ENTRIES) {
+      String name = "catalog." + entry.getClass().getSimpleName();
+      byte[] key = golden(name + ".key", CatalogCodec.writeKey(entry.entryKey()));
+      byte[] value = golden(name + ".value", CatalogCodec.writeValue(9, entry));
+      assertThat(CatalogCodec.read(key, value)).isEqualTo(CatalogEdit.put(entry));
+    }
+  }
+
+  @Test
+  void everyKindOfCatalogRecordIsPinned() {
+    assertThat(ENTRIES.stream().<Class<?>>map(Object::getClass))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(CatalogEntry.class, CatalogObject.class)
+                .flatMap(type -> Arrays.stream(type.getPermittedSubclasses()))
+                .filter(Class::isRecord)
+                .toList());
+  }
+
+  @Test
+  void keysAndRows() {
+    RowCodec codec = new RowCodec(TABLE);
+    byte[] key = golden("key", codec.keyOf(ROW));
+    byte[] row = golden("row", codec.encode(ROW));
+    assertThat(codec.keyParts(key)).isEqualTo(ROW);
+    assertThat(codec.decode(key, row, codec.allColumns())).isEqualTo(ROW);
+    assertThat(StoredRow.of(golden("row.deleted", StoredRow.deleted(row, TIME))).deletedAt())
+        .isEqualTo(TIME);
+    assertThat(
+            Stream.of(0, 1, 2, 3, 4, 5)
+                .map(i -> new Sharding(3).ofKey(new byte[] {1, i.byteValue()}))
+                .map(String::valueOf)
+                .collect(Collectors.joining())
+                .getBytes(UTF_8))
+        .satisfies(shards -> golden("shards", shards));
+  }
+
+  @Test
+  void journalAndStoreRecords() {
+    ChangeBatch.Builder builder = new ChangeBatch.Builder();
+    builder.add(new Change(new byte[] {1}, Change.NO_ROW, new byte[] {1, 0, 0, 2}));
+    byte[] batch = golden("batch", builder.build(2, 3, TIME).bytes());
+    int changes = StoredFormat.CHANGE_BATCH.read(batch, in -> in.parts("changes", it -> it).size());
+    assertThat(changes).isEqualTo(1);
+
+    JournalRecord.Write receipt = Receipts.write("request", 1, new byte[] {5}, TIME);
+    JournalRecord.Write removal = new JournalRecord.Write(StoreKeys.version(2, 1), null);
+    byte[] journal =
+        new JournalRecord(9, 4, List.of(new ChangeBatch(batch)), List.of(receipt, removal))
+            .encode();
+    assertThat(JournalRecord.decode(golden("journal", journal)).encode()).isEqualTo(journal);
+
+    Version.Consumed consumed = new Version.Consumed(3, StreamPosition.after(1), 2);
+    Version version = new Version(3, TIME, Operation.MERGE, List.of(4L), List.of(consumed), 5, 6);
+    assertThat(VersionCodec.read(golden("version", VersionCodec.write(version))))
+        .isEqualTo(version);
+
+    golden("receipt", receipt.value());
+    golden("progress", StoredFormat.PROGRESS.write(4L));
+    golden("marker", StoredFormat.LOCAL_STATE.write("uuid", TIME / 1000));
+    golden("store.row", StoreKeys.row(2, new byte[] {1}));
+    golden("store.batch", StoreKeys.batch(2, 3, new byte[] {1}));
+    golden("store.version", StoreKeys.version(2, 3));
+    golden("store.receipt", receipt.key());
+    golden("store.applied", StoreKeys.applied());
+    golden("store.offset", StoreKeys.changelogOffset());
+  }
+
+  @Test
+  void topicRecords() {
+    Catalog catalog = Catalog.EMPTY.with(ENTRIES.get(0)).with(ENTRIES.get(2));
+    RowCodec codec = new RowCodec(TABLE);
+    Change change = new Change(codec.keyOf(ROW), Change.NO_ROW, codec.encode(ROW));
+    VersionRecords records = new VersionRecords(catalog, TABLE, 3, TIME);
+    ProducerRecord<byte[], byte[]> row = records.row(change);
+    golden("topic.key", row.key());
+    golden("topic.value", row.value());
+    golden("topic.envelope", records.envelope(change, row).value());
+  }
+
+  @Test
+  void aDamagedRecordIsUnreadableAndNeverSomethingWorse() {
+    byte[] key = CatalogCodec.writeKey(TABLE.entryKey());
+    byte[] value = CatalogCodec.writeValue(9, TABLE);
+    for (int length = 0; length < value.length; length++) {
+      byte[] cut = Arrays.copyOf(value, length);
+      assertThatThrownBy(() -> CatalogCodec.read(key, cut))
+          .isInstanceOf(UnreadableRecordException.class);
+    }
+  }
+
+  /** Checks what was written against the golden file, and gives the file's bytes. */
+  private static byte[] golden(String name, byte[] written) {
+    String line = name + " " + HexFormat.of().formatHex(written);
+    try {
+      assertThat(Files.readAllLines(GOLDEN)).contains(line);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return written;
+  }
+
+  private static Identity identity(long id) {
+    return new Identity(id, 1, "object" + id, TIME, TIME + 1);
+  }
+
+  /** Every type, each as part of the key too. */
+  private static Table table() {
+    List<ColumnDefinition> columns =
+        SAMPLES.keySet().stream()
+            .map(type -> ColumnDefinition.of(type.kind().name(), type))
+            .toList();
+    List<String> key = columns.stream().map(ColumnDefinition::name).toList();
+    Map<String, String> properties = Map.of("acid.cdc.mode.enable", "true");
+    return Tables.create(
+            identity(2),
+            new TableDefinition(TableKind.TABLE, columns, key, List.of(), properties, "c"))
+        .withPublication(new Publication("t", "t.cdc", 1, 2, 3));
+  }
+
+  private static Map<DataType, String> samples() {
+    Map<DataType, String> samples = new LinkedHashMap<>();
+    samples.put(DataType.BOOLEAN, "true");
+    samples.put(DataType.TINYINT, "-128");
+    samples.put(DataType.SMALLINT, "300");
+    samples.put(DataType.INT, "-70000");
+    samples.put(DataType.BIGINT, "9223372036854775807");
+    samples.put(DataType.UINT8, "255");
+    samples.put(DataType.UINT16, "65535");
+    samples.put(DataType.UINT32, "4294967295");
+    samples.put(DataType.UINT64, "18446744073709551615");
+    samples.put(DataType.FLOAT, "-1.5");
+    samples.put(DataType.DOUBLE, "0.1");
+    samples.put(DataType.decimal(38, 2), "-123456789012345678901234567890123456.78");
+    samples.put(DataType.STRING, "a\0😀");
+    samples.put(DataType.varchar(3), "é");
+    samples.put(DataType.character(3), "c");
+    samples.put(DataType.JSON, "[1]");
+    samples.put(DataType.BINARY, "AAAA");
+    samples.put(DataType.DATE, "1899-12-31");
+    samples.put(DataType.DATETIME, "2026-01-01 00:00:00.123");
+    samples.put(DataType.TIMESTAMP, "1969-12-31 23:59:59.999999");
+    return samples;
+  }
+}

@@ -1,0 +1,65 @@
+package io.tidemark.processor.work;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SortedBufferTest {
+  @TempDir Path directory;
+
+  private final MemoryPool pool = new MemoryPool(2 << 20);
+
+  /** The sizes stay in memory, spill a few runs, and spill enough for runs to be merged. */
+  @ParameterizedTest
+  @ValueSource(ints = {100, 20_000, 260_000})
+  void sortsStablyAndSeeks(int size) {
+    Random random = new Random(size);
+    List<Entry> entries = new ArrayList<>();
+    try (Workspace workspace = new Workspace(pool, directory)) {
+      SortedBuffer buffer = new SortedBuffer(workspace, "a test");
+      for (int i = 0; i < size; i++) {
+        entries.add(new Entry(bytes(random.nextInt(500)), bytes(i)));
+      }
+      buffer.addAll(Source.of(entries));
+      entries.sort(Entry.BY_KEY);
+
+      assertThat(buffer.hasSpilled()).isEqualTo(size > 100);
+      for (ByteRange range :
+          List.of(
+              ByteRange.ALL, ByteRange.prefix(bytes(250)), new ByteRange(bytes(3), bytes(40)))) {
+        assertThat(values(buffer.read(range)))
+            .isEqualTo(values(Source.of(entries).filter(entry -> range.contains(entry.key()))));
+      }
+    }
+    assertThat(pool.used()).isZero();
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void workThatCannotSpillFailsAlone() {
+    try (Workspace greedy = new Workspace(pool, directory)) {
+      assertThatThrownBy(() -> greedy.reserve("a window").grow(3 << 20))
+          .hasMessageContaining("not enough working memory for a window");
+      assertThat(pool.used()).isZero();
+    }
+  }
+
+  private static List<Integer> values(Source<Entry> entries) {
+    List<Integer> values = new ArrayList<>();
+    entries.forEach(entry -> values.add(ByteBuffer.wrap(entry.value()).getInt()));
+    return values;
+  }
+
+  private static byte[] bytes(int value) {
+    return ByteBuffer.allocate(Integer.BYTES).putInt(value).array();
+  }
+}
