@@ -1,0 +1,24 @@
+package io.tidemark.sql.execute;
+
+import io.tidemark.sql.plan.Aggregation;
+import io.tidemark.sql.plan.Compiler;
+import io.tidemark.sql.plan.Evaluator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** An aggregate with its expressions ready to run. */
+record CompiledAggregate(
+    Aggregation plan, Evaluator filter, Function<Object[], Object[]> values, Ordering order) {
+  static CompiledAggregate of(Compiler compiler, Aggregation plan) {
+    return new CompiledAggregate(
+        plan,
+        compiler.compile(plan.filter()),
+        compiler.compile(plan.arguments()),
+        new Ordering(compiler, plan.order()));
+  }
+
+  /** The arguments for a row, or null where FILTER leaves it out. */
+  Object @Nullable [] arguments(Object[] row) {
+    return filter.test(row) ? values.apply(row) : null;
+  }
+}

@@ -1,0 +1,57 @@
+package io.tidemark.sql.execute;
+
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+
+/** What the operators of one query share. For one thread at a time. */
+final class Execution {
+  private static final int CHECK_EVERY = 256;
+
+  private final Snapshot snapshot;
+  private final Workspace workspace;
+  private final Resources resources = new Resources();
+  private int steps;
+
+  Execution(Snapshot snapshot) {
+    this.snapshot = snapshot;
+    this.workspace = snapshot.workspace();
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  /** What lasts as long as the query. */
+  Resources resources() {
+    return resources;
+  }
+
+  /** Counts a row's worth of work. Every loop passes here, so that any can be cancelled. */
+  void step() {
+    if (++steps % CHECK_EVERY == 0) {
+      workspace.check();
+    }
+  }
+
+  <T> Source<T> checked(Source<T> items) {
+    return () -> {
+      step();
+      return items.next();
+    };
+  }
+
+  /** A cursor's rows. It is closed at its end, or with its owner. */
+  Source<Object[]> rows(Cursor cursor, Resources owner) {
+    Resources own = owner.nested();
+    own.add(cursor::close);
+    Source<Batch> batches = cursor::next;
+    return own.closingAfter(checked(batches.flatMap(batch -> Source.of(batch.rows()))));
+  }
+}

@@ -1,0 +1,90 @@
+package io.tidemark.sql.execute;
+
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.sql.plan.Evaluator;
+import io.tidemark.sql.plan.Plan;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/**
+ * GROUP BY and DISTINCT. Groups are hashed while memory lasts. The rows of any further group are
+ * sorted and aggregated afterwards, so no accumulator is ever written out.
+ */
+final class Grouping implements Operator {
+  private final Execution execution;
+  private final Plan.Aggregate plan;
+  private final Operator input;
+  private final Function<Object[], Object[]> key;
+  private final RowCodec keyCodec;
+  private final List<CompiledAggregate> aggregates;
+
+  Grouping(Operators operators, Plan.Aggregate plan) {
+    this.execution = operators.execution();
+    this.plan = plan;
+    this.input = operators.compile(plan.input());
+    this.key = operators.compiler().compile(plan.keys());
+    this.keyCodec = RowCodec.of(plan.keys());
+    this.aggregates =
+        plan.aggregates().stream()
+            .map(it -> CompiledAggregate.of(operators.compiler(), it))
+            .toList();
+  }
+
+  @Override
+  public Source<Object[]> open(Resources owner) {
+    Source<Object[]> rows = input.open(owner);
+    if (aggregates.isEmpty() && !plan.keys().isEmpty()) {
+      Deduplicator distinct = new Deduplicator(execution, owner, keyCodec);
+      return Rows.then(rows.map(key).filter(distinct::offer), distinct::rest);
+    }
+    Groups groups = new Groups(execution, owner.nested(), aggregates);
+    if (plan.keys().isEmpty()) {
+      return single(groups, Evaluator.NO_ROW, rows);
+    }
+    RowCodec rowCodec = new RowCodec(plan.input().types());
+    SortedBuffer later = owner.sorter(execution.workspace(), Groups.PURPOSE);
+    Rows.forEach(
+        rows,
+        row -> {
+          Object[] values = key.apply(row);
+          Groups.Group group = groups.find(values);
+          if (group != null) {
+            groups.add(group, row);
+          } else {
+            ByteWriter out = new ByteWriter();
+            keyCodec.write(out, values);
+            rowCodec.write(out, row);
+            later.add(keyCodec.key(values), out.toArray());
+          }
+        });
+    return Rows.then(groups.finish(), () -> sorted(later, rowCodec, owner));
+  }
+
+  private Source<Object[]> sorted(SortedBuffer buffer, RowCodec rowCodec, Resources owner) {
+    Runs runs = new Runs(execution.checked(buffer.read()));
+    Source<Entry> firsts = runs::peek;
+    return firsts.flatMap(
+        first ->
+            single(
+                new Groups(execution, owner.nested(), aggregates),
+                keyCodec.decode(first.value()),
+                runs.startingWith(first.key())
+                    .map(
+                        entry -> {
+                          ByteReader in = new ByteReader(entry.value());
+                          keyCodec.read(in);
+                          return rowCodec.read(in);
+                        })));
+  }
+
+  private static Source<Object[]> single(Groups groups, Object[] key, Source<Object[]> rows) {
+    Groups.Group group = Objects.requireNonNull(groups.find(key));
+    Rows.forEach(rows, row -> groups.add(group, row));
+    return groups.finish();
+  }
+}

@@ -1,0 +1,143 @@
+package io.tidemark.sql.execute;
+
+import com.google.common.base.Suppliers;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Source;
+import io.tidemark.sql.plan.Compiler;
+import io.tidemark.sql.plan.Evaluator;
+import io.tidemark.sql.plan.Expr;
+import io.tidemark.sql.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Compiles the plan of one query or subquery, and holds the arguments of its current run. */
+final class Operators {
+  private final Execution execution;
+  private final Compiler compiler;
+  private final IdentityHashMap<Plan, Subquery> subqueries = new IdentityHashMap<>();
+  private final Deque<Recursion> recursions = new ArrayDeque<>();
+  private Object[] arguments = Evaluator.NO_ROW;
+
+  Operators(Execution execution) {
+    this.execution = execution;
+    this.compiler = new Compiler(execution.snapshot()::now, this::nested);
+  }
+
+  Execution execution() {
+    return execution;
+  }
+
+  Compiler compiler() {
+    return compiler;
+  }
+
+  void bind(Object[] values) {
+    arguments = values;
+  }
+
+  Operator compile(Plan plan) {
+    if (plan instanceof Plan.Filter || plan instanceof Plan.Project) {
+      Operator input = compile(plan.inputs().get(0));
+      UnaryOperator<Source<Object[]>> step = rowByRow(plan);
+      return owner -> step.apply(input.open(owner));
+    } else if (plan instanceof Plan.Scan scan) {
+      return new TableScan(this, scan);
+    } else if (plan instanceof Plan.Join join) {
+      return new HashJoin(this, join).tidy();
+    } else if (plan instanceof Plan.LookupJoin join) {
+      return new LookupJoin(this, join).tidy();
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return new Grouping(this, aggregate).tidy();
+    } else if (plan instanceof Plan.Sort sort) {
+      return new Sort(this, sort).tidy();
+    } else if (plan instanceof Plan.Window window) {
+      return new Window(this, window).tidy();
+    } else if (plan instanceof Plan.SetOperation operation) {
+      return new SetOperation(this, operation).tidy();
+    } else if (plan instanceof Plan.Kept kept) {
+      return kept(kept);
+    } else if (plan instanceof Plan.Limit limit) {
+      return limit(limit).tidy();
+    } else if (plan instanceof Plan.Union union) {
+      List<Operator> branches = union.branches().stream().map(this::compile).toList();
+      return owner -> Source.of(branches).flatMap(branch -> branch.open(owner));
+    } else if (plan instanceof Plan.Recursion recursion) {
+      return recursion(recursion).tidy();
+    }
+    return source(plan);
+  }
+
+  /** A filter or a projection. */
+  UnaryOperator<Source<Object[]>> rowByRow(Plan plan) {
+    if (plan instanceof Plan.Filter filter) {
+      Evaluator condition = compiler.compile(filter.condition());
+      return rows -> rows.filter(condition::test);
+    }
+    Function<Object[], Object[]> columns = compiler.compile(plan.expressions());
+    return rows -> rows.map(columns);
+  }
+
+  private Operator source(Plan plan) {
+    Snapshot snapshot = execution.snapshot();
+    if (plan instanceof Plan.Changes it) {
+      return owner ->
+          execution.rows(snapshot.changes(it.table(), it.after(), it.upTo(), it.mode()), owner);
+    } else if (plan instanceof Plan.Unconsumed it) {
+      return owner -> execution.rows(snapshot.read(it.stream()), owner);
+    } else if (plan instanceof Plan.Values values) {
+      return owner ->
+          execution
+              .checked(Source.of(values.rows()))
+              .map(row -> compiler.compile(row).apply(Evaluator.NO_ROW));
+    }
+    return recursions.element().lastRound();
+  }
+
+  private Operator recursion(Plan.Recursion plan) {
+    Recursion recursion = new Recursion(execution, plan);
+    Operator seed = compile(plan.seed());
+    recursions.push(recursion);
+    Operator step = compile(plan.step());
+    recursions.pop();
+    return owner -> recursion.run(seed, step, owner);
+  }
+
+  private Operator limit(Plan.Limit limit) {
+    Operator input = compile(limit.input());
+    return owner ->
+        limit.count() == 0
+            ? Rows.none()
+            : Rows.slice(input.open(owner), limit.offset(), limit.count());
+  }
+
+  private Operator kept(Plan.Kept kept) {
+    Operator input = compile(kept.input());
+    JoinKeys keys = new JoinKeys(compiler, kept.keys());
+    Supplier<RowIndex> index =
+        Suppliers.memoize(
+            () -> {
+              Resources owner = execution.resources();
+              RowIndex rows = new RowIndex(execution, owner, keys.types(), kept.types());
+              Rows.forEach(input.open(owner), row -> rows.add(keys.left(row), row));
+              return rows;
+            });
+    return owner -> index.get().find(keys.right(Evaluator.NO_ROW)).map(RowIndex.Held::row);
+  }
+
+  private Evaluator nested(Expr expression) {
+    if (expression instanceof Expr.Outer outer) {
+      int index = outer.index();
+      return row -> arguments[index];
+    }
+    Expr.Subquery call = (Expr.Subquery) expression;
+    Subquery subquery =
+        subqueries.computeIfAbsent(call.plan(), plan -> new Subquery(execution, call));
+    Function<Object[], Object[]> operands = compiler.compile(call.operands());
+    return row -> subquery.evaluate(operands.apply(row));
+  }
+}

@@ -1,0 +1,92 @@
+package io.tidemark.sql.execute;
+
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.type.Bytes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Measures and combines rows and their sources. */
+final class Rows {
+  private Rows() {}
+
+  /** Roughly the heap that a row and its values take. */
+  static long heapBytes(Object[] row) {
+    long bytes = 24 + 4L * row.length;
+    for (Object value : row) {
+      if (value instanceof String text) {
+        bytes += 40 + 2L * text.length();
+      } else if (value instanceof Bytes binary) {
+        bytes += 32 + binary.array().length;
+      } else if (value != null) {
+        bytes += value instanceof Long || value instanceof Double ? 24 : 72;
+      }
+    }
+    return bytes;
+  }
+
+  static Object[] concat(Object[] left, Object[] right) {
+    Object[] both = Arrays.copyOf(left, left.length + right.length);
+    System.arraycopy(right, 0, both, left.length, right.length);
+    return both;
+  }
+
+  static boolean hasNull(Object[] row) {
+    for (Object value : row) {
+      if (value == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static <T> Source<T> none() {
+    return () -> null;
+  }
+
+  static Source<Object[]> one(Object @Nullable [] row) {
+    return row == null ? none() : Source.of(List.<Object[]>of(row));
+  }
+
+  /** The first source, then the second, which is not asked for until then. */
+  static <T> Source<T> then(Source<T> first, Supplier<Source<T>> second) {
+    return Source.of(List.<Supplier<Source<T>>>of(() -> first, second)).flatMap(Supplier::get);
+  }
+
+  static <T> Source<T> slice(Source<T> items, long offset, long count) {
+    long[] pulled = {0};
+    return () -> {
+      while (pulled[0] - offset < count) {
+        T item = items.next();
+        if (item == null || pulled[0]++ >= offset) {
+          return item;
+        }
+      }
+      return null;
+    };
+  }
+
+  static <T> void forEach(Source<T> items, Consumer<T> action) {
+    for (T item = items.next(); item != null; item = items.next()) {
+      action.accept(item);
+    }
+  }
+
+  /** The next rows, until either bound is reached. Empty at the end. */
+  static List<Object[]> take(Source<Object[]> rows, int most, long mostBytes) {
+    List<Object[]> taken = new ArrayList<>();
+    long bytes = 0;
+    while (taken.size() < most && bytes < mostBytes) {
+      Object[] row = rows.next();
+      if (row == null) {
+        break;
+      }
+      taken.add(row);
+      bytes += heapBytes(row);
+    }
+    return taken;
+  }
+}

@@ -1,0 +1,172 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.function.ScalarCall;
+import io.tidemark.sql.function.Volatility;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A typed, immutable expression over one row. Any may give NULL. {@link Compiler} runs it. */
+public sealed interface Expr {
+
+  DataType type();
+
+  default List<Expr> operands() {
+    return List.of();
+  }
+
+  /** This expression over changed operands. */
+  default Expr map(UnaryOperator<Expr> change) {
+    return this;
+  }
+
+  /** Whether this or a part of it passes the test. The plans of subqueries are not entered. */
+  default boolean contains(Predicate<Expr> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Expr operand : operands()) {
+      if (operand.contains(test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Visits this and each part of it. */
+  default void forEach(Consumer<Expr> visitor) {
+    visitor.accept(this);
+    operands().forEach(operand -> operand.forEach(visitor));
+  }
+
+  /** The positions of the row that it reads. */
+  default BitSet fields() {
+    BitSet found = new BitSet();
+    forEach(
+        part -> {
+          if (part instanceof Field field) {
+            found.set(field.index());
+          }
+        });
+    return found;
+  }
+
+  /** This expression with another in the place of each field. */
+  default Expr substitute(IntFunction<Expr> fields) {
+    return this instanceof Field field
+        ? fields.apply(field.index())
+        : map(operand -> operand.substitute(fields));
+  }
+
+  /** Whether two evaluations on one row may differ, so that it must not be moved or repeated. */
+  default boolean isVolatile() {
+    return contains(
+        part -> part instanceof Call call && call.function().volatility() == Volatility.CALL);
+  }
+
+  /** Whether it reads an argument of the subquery that it is in. */
+  default boolean isCorrelated() {
+    return contains(Outer.class::isInstance);
+  }
+
+  /** A value, whose class {@code TypeKind} gives. */
+  record Literal(@Nullable Object value, DataType type) implements Expr {
+    public static final Literal TRUE = new Literal(true, DataType.BOOLEAN);
+    public static final Literal FALSE = new Literal(false, DataType.BOOLEAN);
+  }
+
+  /** A position in the row. */
+  record Field(int index, DataType type) implements Expr {}
+
+  /** An argument of the nearest enclosing {@link Subquery}. */
+  record Outer(int index, DataType type) implements Expr {}
+
+  /** What a function such as {@code stream_has_data} saw in the snapshot that was planned for. */
+  record Observed(String function, Literal value) implements Expr {
+    @Override
+    public DataType type() {
+      return value.type();
+    }
+  }
+
+  /** A scalar function or an operator. The operands have the function's parameter types. */
+  record Call(String name, ScalarCall function, List<Expr> operands) implements Expr {
+    @Override
+    public DataType type() {
+      return function.type();
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Call(name, function, Lists.map(operands, change));
+    }
+  }
+
+  /** Compares exactly, so the sides may differ in type. */
+  record Compare(Comparison comparison, Expr left, Expr right) implements Expr {
+    @Override
+    public DataType type() {
+      return DataType.BOOLEAN;
+    }
+
+    @Override
+    public List<Expr> operands() {
+      return List.of(left, right);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Compare(comparison, change.apply(left), change.apply(right));
+    }
+
+    Compare reversed() {
+      return new Compare(comparison.reversed(), right, left);
+    }
+  }
+
+  /** A part of the language that is no function, mostly because it skips some operands. */
+  record Special(Form form, List<Expr> operands, DataType type) implements Expr {
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Special(form, Lists.map(operands, change), type);
+    }
+  }
+
+  /**
+   * A query within an expression. It sees nothing of the row but its arguments.
+   *
+   * @param comparison how {@link Use#ANY} compares
+   * @param operands the values that {@link Use#ANY} compares, then the arguments
+   */
+  record Subquery(Use use, Comparison comparison, Plan plan, List<Expr> operands) implements Expr {
+    /** What is made of the rows. */
+    public enum Use {
+      SCALAR,
+      EXISTS,
+      ANY
+    }
+
+    @Override
+    public DataType type() {
+      return use == Use.SCALAR ? plan.types().get(0) : DataType.BOOLEAN;
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Subquery(use, comparison, plan, Lists.map(operands, change));
+    }
+
+    public List<Expr> values() {
+      return operands.subList(0, use == Use.ANY ? plan.width() : 0);
+    }
+
+    public List<Expr> arguments() {
+      return operands.subList(values().size(), operands.size());
+    }
+  }
+}

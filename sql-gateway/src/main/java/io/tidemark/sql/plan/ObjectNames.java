@@ -1,0 +1,102 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Names;
+import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Suggestions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves names of the form {@code [[project.]schema.]object}. Its errors have no position. */
+public final class ObjectNames {
+  private final Catalog catalog;
+  private final String currentSchema;
+  private final Map<String, Long> bound;
+  private final Map<Long, Map<Integer, String>> boundColumns;
+
+  public ObjectNames(Catalog catalog, String currentSchema) {
+    this(catalog, currentSchema, Map.of(), Map.of());
+  }
+
+  /** Names as a {@link ViewDefinition} bound them, whatever they are today. */
+  ObjectNames(
+      Catalog catalog,
+      String currentSchema,
+      Map<String, Long> bound,
+      Map<Long, Map<Integer, String>> boundColumns) {
+    this.boundColumns = boundColumns;
+    this.catalog = catalog;
+    this.currentSchema = currentSchema;
+    this.bound = bound;
+  }
+
+  static String key(List<String> name) {
+    return Names.fold(String.join(".", name));
+  }
+
+  /** The schema that holds, or would hold, the named object. */
+  public Schema schemaOf(List<String> name) {
+    String project = catalog.project().name();
+    if (name.size() > 3) {
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "'" + String.join(".", name) + "' has too many parts. Use [[project.]schema.]object.");
+    } else if (name.size() == 3 && !Names.same(name.get(0), project)) {
+      throw ErrorCode.OBJECT_NOT_FOUND.error(
+          "Project '" + name.get(0) + "' does not exist here. This one is '" + project + "'.");
+    }
+    return catalog.schema(schemaName(name));
+  }
+
+  /** Empty also where the schema or the project does not exist. */
+  public Optional<CatalogObject> find(List<String> name) {
+    Long id = bound.get(key(name));
+    if (id != null) {
+      return catalog.object(id);
+    } else if (name.size() > 3
+        || (name.size() == 3 && !Names.same(name.get(0), catalog.project().name()))) {
+      return Optional.empty();
+    }
+    return catalog
+        .findSchema(schemaName(name))
+        .flatMap(schema -> catalog.find(schema.id(), name.get(name.size() - 1)));
+  }
+
+  /** The named object of any kind, or OBJECT_NOT_FOUND. The noun starts that message: "Table". */
+  public CatalogObject resolve(List<String> name, String noun) {
+    return find(name)
+        .orElseThrow(
+            () -> {
+              Schema schema = schemaOf(name);
+              String last = name.get(name.size() - 1);
+              String hint =
+                  Suggestions.didYouMean(
+                      last, Lists.map(catalog.children(schema.id()), CatalogObject::name));
+              return ErrorCode.OBJECT_NOT_FOUND.error(
+                  noun
+                      + " '"
+                      + last
+                      + "' does not exist in schema '"
+                      + schema.name()
+                      + "'."
+                      + (hint.isEmpty() ? " Check its name and schema, or create it." : hint));
+            });
+  }
+
+  /** What a column is called here, or null if it is newer than the view that this is for. */
+  @Nullable String nameOf(Table table, Column column) {
+    Map<Integer, String> known = boundColumns.get(table.id());
+    return known == null || Table.META_COLUMNS.contains(column)
+        ? column.name()
+        : known.get(column.id());
+  }
+
+  private String schemaName(List<String> name) {
+    return name.size() == 1 ? currentSchema : name.get(name.size() - 2);
+  }
+}

@@ -1,0 +1,114 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.processor.catalog.Names;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.syntax.Query;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans queries against one snapshot. Names are resolved first; {@link Algebra} has Calcite
+ * validate each SELECT and move its conditions down; {@link Lowering} types the result; and {@link
+ * Optimizer} chooses how tables are read and joined.
+ */
+public final class Planner {
+  private final Snapshot snapshot;
+  private final String schema;
+  private final ObjectNames names;
+  private final List<Expr.Literal> parameters;
+
+  /** {@code parameters} are those of the whole request. */
+  public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters) {
+    this.snapshot = snapshot;
+    this.schema = schema;
+    this.names = new ObjectNames(snapshot.catalog(), schema);
+    this.parameters = parameters;
+  }
+
+  /** Loads the parser and Calcite, which would otherwise cost the first query a second. */
+  public static void warmUp() {
+    Nodes.query(Query.parse("SELECT a, count(*) FROM t WHERE b = 1 GROUP BY a ORDER BY 2"));
+    Algebra.warmUp();
+  }
+
+  public PlannedQuery plan(Node query) {
+    return plan(query, planning());
+  }
+
+  /** Evaluates an expression that names no column and holds no subquery. */
+  public Expr.Literal constant(Node expression) {
+    return withinStack(() -> new TermResolver(planning().root()).evaluate((Term) expression));
+  }
+
+  /** The names of the columns that {@code *} gives for a relation. */
+  public List<String> columns(Node relation) {
+    return withinStack(
+        () ->
+            FromResolver.shown(
+                new FromResolver(planning().root()).resolve((Tabular) relation).slots()));
+  }
+
+  /** Checks a view's query, and gives the text to store. {@code columns} may be empty. */
+  public String viewDefinition(Query query, List<String> columns, @Nullable String comment) {
+    Node node = Nodes.query(query);
+    if (Nodes.parts(node).stream().anyMatch(Term.Parameter.class::isInstance)) {
+      throw ErrorCode.INVALID_STATEMENT
+          .error("A view cannot hold a ?. Write the value into its query.")
+          .at(query.position());
+    }
+    Planning planning = planning();
+    List<String> sources = plan(node, planning).names();
+    List<String> shown =
+        FromResolver.renamed(
+            sources, new Tabular.Aliased((Tabular) node, "view", columns, query.position()));
+    Set<String> taken = new HashSet<>();
+    for (String name : shown) {
+      if (!taken.add(Names.fold(name))) {
+        throw ErrorCode.INVALID_STATEMENT
+            .error("The view would have two columns called '" + name + "'. Give one an alias.")
+            .at(query.position());
+      }
+    }
+    List<ViewDefinition.Output> outputs =
+        Lists.generate(shown.size(), i -> new ViewDefinition.Output(shown.get(i), sources.get(i)));
+    return new ViewDefinition(
+            ViewDefinition.VERSION,
+            schema,
+            query.text(),
+            outputs,
+            planning.objects(),
+            planning.columns(),
+            comment)
+        .text();
+  }
+
+  private Planning planning() {
+    return new Planning(snapshot, names, parameters);
+  }
+
+  private static PlannedQuery plan(Node query, Planning planning) {
+    return withinStack(
+        () -> {
+          Resolved resolved = new QueryResolver(planning.root()).resolve((Tabular) query);
+          return new PlannedQuery(
+              Optimizer.optimize(resolved.plan()),
+              resolved.names(),
+              planning.streams(),
+              Set.copyOf(planning.objects().values()));
+        });
+  }
+
+  /** The parser bounds the depth of one text, but views and named queries stack on each other. */
+  private static <T> T withinStack(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (StackOverflowError e) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The query is nested too deeply. Flatten it, or store some of its steps in tables.");
+    }
+  }
+}

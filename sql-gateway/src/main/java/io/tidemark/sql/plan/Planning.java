@@ -1,0 +1,127 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What is shared by all parts of one query while it is planned. */
+final class Planning {
+  /** A view or a named query is planned anew for each use, so a short text can mean very many. */
+  private static final int MOST_RELATIONS = 10_000;
+
+  private final Snapshot snapshot;
+  private final ObjectNames names;
+  private final List<Expr.Literal> parameters;
+  private final Map<Object, String> operatorNames = new HashMap<>();
+  private final Map<Tabular.Common, Context> definitions = new HashMap<>();
+  private final Map<Long, ChangeStream> streams = new TreeMap<>();
+  private final Map<String, Long> objects = new TreeMap<>();
+  private final Map<Long, Table> tables = new HashMap<>();
+  private @Nullable Algebra algebra;
+  private int relations;
+
+  Planning(Snapshot snapshot, ObjectNames names, List<Expr.Literal> parameters) {
+    this.snapshot = snapshot;
+    this.names = names;
+    this.parameters = parameters;
+  }
+
+  Context root() {
+    return new Context(this, names, new Block(this, null), null, Map.of());
+  }
+
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  /** Made on demand, since a constant has no need of it. */
+  Algebra algebra() {
+    if (algebra == null) {
+      algebra = new Algebra();
+    }
+    return algebra;
+  }
+
+  /** The same name for equal keys, and for no others. */
+  String operatorName(Object key) {
+    return operatorNames.computeIfAbsent(key, absent -> "f" + operatorNames.size());
+  }
+
+  Expr.Literal parameter(int index, Position at) {
+    if (index >= parameters.size()) {
+      throw ErrorCode.INVALID_STATEMENT
+          .error("This ? has no value. Send one in params for each ?, or write the value here.")
+          .at(at);
+    }
+    return parameters.get(index);
+  }
+
+  void define(Tabular.Common query, Context where) {
+    definitions.put(query, where);
+  }
+
+  Context definitionOf(Tabular.Common query) {
+    return Objects.requireNonNull(definitions.get(query));
+  }
+
+  void countRelation() {
+    snapshot.workspace().check();
+    if (++relations > MOST_RELATIONS) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "With its views and named queries written out, the query has more than 10,000 parts."
+              + " Store some of them in tables first.");
+    }
+  }
+
+  /** Resolves a name, and notes the object if the statement itself names it. */
+  CatalogObject resolve(ObjectNames within, List<String> name, String noun) {
+    CatalogObject object = within.resolve(name, noun);
+    if (within.equals(names)) {
+      objects.put(ObjectNames.key(name), object.id());
+    }
+    return object;
+  }
+
+  void read(ObjectNames within, Table table) {
+    if (within.equals(names)) {
+      tables.put(table.id(), table);
+    }
+  }
+
+  /** The names of the columns that the statement could see, by table and column id. */
+  Map<Long, Map<Integer, String>> columns() {
+    Map<Long, Map<Integer, String>> columns = new TreeMap<>();
+    tables.forEach(
+        (id, table) ->
+            table
+                .columns()
+                .forEach(
+                    column ->
+                        columns
+                            .computeIfAbsent(id, absent -> new TreeMap<>())
+                            .put(column.id(), column.name())));
+    return columns;
+  }
+
+  void read(ChangeStream stream) {
+    streams.put(stream.id(), stream);
+  }
+
+  List<ChangeStream> streams() {
+    return List.copyOf(streams.values());
+  }
+
+  /** The ids of the objects that the statement names, by {@link ObjectNames#key}. */
+  Map<String, Long> objects() {
+    return objects;
+  }
+}

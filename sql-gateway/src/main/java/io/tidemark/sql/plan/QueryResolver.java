@@ -1,0 +1,172 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.TypeKind;
+import io.tidemark.sql.function.CommonTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+
+/** Resolves a query of any form: SELECT, VALUES, WITH, a set operation or a recursion. */
+final class QueryResolver {
+  private final Context context;
+
+  QueryResolver(Context context) {
+    this.context = context;
+  }
+
+  /** What a column without an alias is called. */
+  static String unnamed(int position) {
+    return "_c" + position;
+  }
+
+  Resolved resolve(Tabular query) {
+    context.planning().countRelation();
+    if (query instanceof Tabular.Select select) {
+      return new SelectResolver(context, select).resolve();
+    } else if (query instanceof Tabular.With with) {
+      return with(with);
+    } else if (query instanceof Tabular.Values values) {
+      return values(values);
+    } else if (query instanceof Tabular.Recursion recursion) {
+      return recursion(recursion);
+    }
+    return setOperation((Tabular.SetOperation) query);
+  }
+
+  private Resolved with(Tabular.With with) {
+    with.definitions().forEach(definition -> context.planning().define(definition, context));
+    // A query that nothing uses still names its streams, and must be right.
+    List<Node> used = new ArrayList<>(Nodes.parts(with.body()));
+    for (int i = with.definitions().size() - 1; i >= 0; i--) {
+      Tabular.Common definition = with.definitions().get(i);
+      if (!used.contains(definition)) {
+        new FromResolver(context).resolve(definition);
+        used.addAll(Nodes.parts(definition));
+      }
+    }
+    return resolve(with.body());
+  }
+
+  private Resolved values(Tabular.Values values) {
+    TermResolver terms = new TermResolver(context);
+    List<List<Expr>> rows = new ArrayList<>();
+    for (List<Term> row : values.rows()) {
+      List<Expr> constants = new ArrayList<>();
+      for (SqlNode item : terms.resolve(row)) {
+        Expr constant = Opaque.constant(TermResolver.plain(item, "VALUES"));
+        if (constant == null) {
+          return asSelects(values);
+        }
+        constants.add(constant);
+      }
+      rows.add(constants);
+    }
+    List<DataType> types =
+        commonTypes(Lists.map(rows, row -> Lists.map(row, Expr::type)), values.at());
+    Plan plan = new Plan.Values(Lists.map(rows, row -> Typing.assignAll(row, types)), types);
+    return new Resolved.Planned(Lists.generate(types.size(), QueryResolver::unnamed), () -> plan);
+  }
+
+  private Resolved asSelects(Tabular.Values values) {
+    List<Tabular> selects =
+        Lists.map(
+            values.rows(),
+            row ->
+                Tabular.Select.of(
+                    Lists.generate(row.size(), i -> new Term.Alias(row.get(i), unnamed(i))),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Tabular.Tail.NONE));
+    return resolve(new Tabular.SetOperation(Tabular.Operator.UNION, true, selects, values.at()));
+  }
+
+  private Resolved setOperation(Tabular.SetOperation operation) {
+    List<Resolved> branches = Lists.map(operation.branches(), this::resolve);
+    List<String> names = branches.get(0).names();
+    branches.forEach(branch -> checkWidth(operation.operator(), names, branch, operation.at()));
+    return new Resolved.Planned(
+        names,
+        () -> {
+          List<Plan> plans = Lists.map(branches, Resolved::plan);
+          List<DataType> types = commonTypes(Lists.map(plans, Plan::types), operation.at());
+          List<Plan> alike = Lists.map(plans, plan -> Typing.assignRows(plan, types));
+          if (operation.operator() != Tabular.Operator.UNION) {
+            String kind = operation.operator() + (operation.all() ? "_ALL" : "");
+            return new Plan.SetOperation(
+                Plan.SetOperation.Kind.valueOf(kind), alike.get(0), alike.get(1));
+          }
+          Plan union = new Plan.Union(alike);
+          return operation.all()
+              ? union
+              : new Plan.Aggregate(union, Conditions.fields(union), List.of());
+        });
+  }
+
+  /** The columns take the seed's types, at their widest, so that a counter has room to grow. */
+  private Resolved recursion(Tabular.Recursion recursion) {
+    Tabular.Aliased named = recursion.seed();
+    Resolved seed = resolve(named.input());
+    List<String> names = FromResolver.renamed(seed.names(), named);
+    List<DataType> types = new ArrayList<>();
+    Supplier<Plan> lastRound = () -> new Plan.LastRound(List.copyOf(types));
+    Resolved step =
+        new QueryResolver(context.stepOf(named.alias(), new Resolved.Planned(names, lastRound)))
+            .resolve(recursion.step());
+    checkWidth(Tabular.Operator.UNION, names, step, recursion.at());
+    return new Resolved.Planned(
+        names,
+        () -> {
+          Plan first = seed.plan();
+          types.clear();
+          first.types().forEach(type -> types.add(widest(type)));
+          try {
+            return new Plan.Recursion(
+                Typing.assignRows(first, types),
+                Typing.assignRows(step.plan(), types),
+                recursion.distinct());
+          } catch (TidemarkException e) {
+            throw e.at(recursion.at());
+          }
+        });
+  }
+
+  private static DataType widest(DataType type) {
+    if (type.kind() == TypeKind.DECIMAL) {
+      return DataType.decimal(DataType.MAX_PRECISION, type.scale());
+    } else if (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.CHAR) {
+      return DataType.STRING;
+    }
+    return type.kind().isLong() ? DataType.BIGINT : type;
+  }
+
+  private static void checkWidth(
+      Tabular.Operator operator, List<String> names, Resolved branch, Position at) {
+    if (branch.names().size() != names.size()) {
+      throw ErrorCode.INVALID_STATEMENT
+          .error(
+              "The sides of "
+                  + operator
+                  + " have "
+                  + names.size()
+                  + " and "
+                  + branch.names().size()
+                  + " columns. Give them the same number.")
+          .at(at);
+    }
+  }
+
+  private static List<DataType> commonTypes(List<List<DataType>> rows, Position at) {
+    try {
+      return Lists.generate(
+          rows.get(0).size(), i -> CommonTypes.of(Lists.map(rows, row -> row.get(i))));
+    } catch (TidemarkException e) {
+      throw e.at(at);
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package io.tidemark.sql.plan;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.TypeKind;
+import io.tidemark.sql.function.Argument;
+import io.tidemark.sql.function.CommonTypes;
+import io.tidemark.sql.function.Functions;
+import io.tidemark.sql.function.ScalarCall;
+import io.tidemark.sql.function.Volatility;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Builds typed expressions: checks operands, adds conversions, and folds what is constant. */
+final class Typing {
+  static final Expr.Literal NULL = new Expr.Literal(null, DataType.NULL);
+
+  /** Only functions that never ask for the time are folded. */
+  private static final Compiler FOLDER = new Compiler(() -> LocalDateTime.MIN);
+
+  private Typing() {}
+
+  /** Whether equal values of the two types are equal objects and have equal encodings. */
+  static boolean alike(DataType a, DataType b) {
+    return a.equals(b)
+        || (a.kind().isLong() && b.kind().isLong())
+        || (a.kind().isText() && b.kind().isText())
+        || (a.kind() == TypeKind.DECIMAL && b.kind() == TypeKind.DECIMAL && a.scale() == b.scale());
+  }
+
+  /** Whether it is a conversion that gives back the very value that it takes. */
+  static boolean onlyWidens(Expr.Special special) {
+    TypeKind from = special.operands().get(0).type().kind();
+    return (special.form() == Form.ASSIGN || special.form() == Form.CAST)
+        && ((from.isLong() && special.type().equals(DataType.BIGINT))
+            || (from.isText() && special.type().equals(DataType.STRING)));
+  }
+
+  static Expr assign(Expr value, DataType type) {
+    return convert(Form.ASSIGN, value, type);
+  }
+
+  /** The value in the type's representation, or NULL where the type has no room for it. */
+  static Expr attempt(Expr value, DataType type) {
+    return alike(value.type(), type) ? value : convert(Form.TRY_CAST, value, type);
+  }
+
+  static Expr convert(Form form, Expr value, DataType type) {
+    DataType from = value.type();
+    if (from.equals(type)) {
+      return value;
+    } else if (!Casts.canCast(from, type)) {
+      throw ErrorCode.INVALID_STATEMENT.error(
+          from + " cannot be converted to " + type + ". Use a function that gives a " + type + ".");
+    } else if (form == Form.ASSIGN && !Casts.canAssign(from, type)) {
+      throw ErrorCode.INVALID_STATEMENT.error(
+          from + " is not converted to " + type + " by itself. Use CAST(... AS " + type + ").");
+    }
+    return fold(new Expr.Special(form, List.of(value), type));
+  }
+
+  static Expr condition(Expr value) {
+    TypeKind kind = value.type().kind();
+    if (kind != TypeKind.BOOLEAN && kind != TypeKind.NULL && !kind.isText()) {
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "A condition must be BOOLEAN, but this one is "
+              + value.type()
+              + ". Compare it with something, as in x <> 0.");
+    }
+    return assign(value, DataType.BOOLEAN);
+  }
+
+  /** AND, OR or NOT. */
+  static Expr logic(Form form, List<Expr> operands) {
+    return predicate(form, Lists.map(operands, Typing::condition));
+  }
+
+  static Expr isNull(Expr value) {
+    return predicate(Form.IS_NULL, List.of(value));
+  }
+
+  static Expr compare(Comparison comparison, Expr left, Expr right) {
+    return fold(new Expr.Compare(comparison, against(left, right), against(right, left)));
+  }
+
+  /** {@code values} holds the left row, then the right. */
+  static Expr compareRows(Comparison comparison, List<Expr> values) {
+    int width = values.size() / 2;
+    List<Expr> equal =
+        Lists.generate(
+            width,
+            i ->
+                compare(
+                    comparison == Comparison.SAME ? comparison : Comparison.EQUAL,
+                    values.get(i),
+                    values.get(width + i)));
+    if (comparison == Comparison.EQUAL || comparison == Comparison.SAME) {
+      return Conditions.all(equal);
+    } else if (comparison == Comparison.NOT_EQUAL) {
+      return logic(Form.NOT, List.of(Conditions.all(equal)));
+    }
+    Comparison strict = comparison.holds(-1) ? Comparison.LESS : Comparison.GREATER;
+    return logic(
+        Form.OR,
+        Lists.generate(
+            width,
+            i -> {
+              Expr decides =
+                  compare(
+                      i == width - 1 ? comparison : strict, values.get(i), values.get(width + i));
+              return Conditions.all(Lists.concat(equal.subList(0, i), List.of(decides)));
+            }));
+  }
+
+  static Expr in(List<Expr> operands) {
+    return predicate(Form.IN, againstFirst(operands, i -> true));
+  }
+
+  /** Two comparisons, which joins and key ranges understand, where repeating the value is free. */
+  static Expr between(List<Expr> operands) {
+    Expr value = operands.get(0);
+    if (!value.operands().isEmpty() || value.isVolatile()) {
+      return predicate(Form.BETWEEN, againstFirst(operands, i -> true));
+    }
+    return logic(
+        Form.AND,
+        List.of(
+            compare(Comparison.AT_LEAST, value, operands.get(1)),
+            compare(Comparison.AT_MOST, value, operands.get(2))));
+  }
+
+  /** CASE, SWITCH, DECODE or COALESCE, with the results in their common type. */
+  static Expr choice(Form form, List<Expr> operands) {
+    int last = operands.size() - 1;
+    IntPredicate isResult =
+        switch (form) {
+          case CASE -> i -> i % 2 == 1 || i == last;
+          case COALESCE -> i -> true;
+          default -> i -> (i > 0 && i % 2 == 0) || i == last;
+        };
+    List<Expr> typed =
+        new ArrayList<>(
+            form == Form.SWITCH || form == Form.DECODE
+                ? againstFirst(operands, isResult.negate())
+                : operands);
+    DataType type =
+        CommonTypes.of(
+            Lists.generate(
+                typed.size(), i -> isResult.test(i) ? typed.get(i).type() : DataType.NULL));
+    for (int i = 0; i <= last; i++) {
+      if (isResult.test(i)) {
+        typed.set(i, assign(typed.get(i), type));
+      } else if (form == Form.CASE) {
+        typed.set(i, condition(typed.get(i)));
+      }
+    }
+    return fold(new Expr.Special(form, List.copyOf(typed), type));
+  }
+
+  /** {@code name} is in lower case. */
+  static Expr call(String name, List<Expr> operands) {
+    ScalarCall function = Functions.scalar(name, arguments(operands));
+    return switch (name) {
+      case "if" -> choice(Form.CASE, operands);
+      case "coalesce", "nvl", "ifnull" -> choice(Form.COALESCE, operands);
+      case "nvl2" ->
+          choice(Form.CASE, List.of(isNull(operands.get(0)), operands.get(2), operands.get(1)));
+      case "decode" ->
+          operands.size() < 3
+              ? strictCall(name, function, operands)
+              : choice(
+                  Form.DECODE,
+                  operands.size() % 2 == 0 ? operands : Lists.concat(operands, List.of(NULL)));
+      default -> strictCall(name, function, operands);
+    };
+  }
+
+  static List<Argument> arguments(List<Expr> operands) {
+    return Lists.map(
+        operands,
+        operand ->
+            new Argument(
+                operand.type(), operand instanceof Expr.Literal literal ? literal.value() : null));
+  }
+
+  static List<Expr> assignAll(List<Expr> values, List<DataType> types) {
+    return Lists.generate(values.size(), i -> assign(values.get(i), types.get(i)));
+  }
+
+  static Plan assignRows(Plan rows, List<DataType> types) {
+    return rows.types().equals(types)
+        ? rows
+        : new Plan.Project(rows, assignAll(Conditions.fields(rows), types));
+  }
+
+  static Expr subquery(Term.Subquery term, Plan plan, List<Expr> values, List<Expr> arguments) {
+    List<Expr> fields = Conditions.fields(plan);
+    List<Expr> compared = Lists.generate(values.size(), i -> against(values.get(i), fields.get(i)));
+    List<DataType> types =
+        Lists.generate(
+            fields.size(),
+            i ->
+                (i < values.size() ? against(fields.get(i), values.get(i)) : fields.get(i)).type());
+    return new Expr.Subquery(
+        term.use(), term.comparison(), assignRows(plan, types), Lists.concat(compared, arguments));
+  }
+
+  private static Expr strictCall(String name, ScalarCall function, List<Expr> operands) {
+    Expr call = new Expr.Call(name, function, assignAll(operands, function.parameters()));
+    return function.volatility() == Volatility.CONSTANT ? fold(call) : call;
+  }
+
+  private static Expr predicate(Form form, List<Expr> operands) {
+    return fold(new Expr.Special(form, operands, DataType.BOOLEAN));
+  }
+
+  /** The value, ready to be compared with the other: a string takes the other's type. */
+  static Expr against(Expr value, Expr other) {
+    DataType common = CommonTypes.forComparison(value.type(), other.type());
+    return value.type().kind().isText() && !common.kind().isText() ? assign(value, common) : value;
+  }
+
+  /** Readies the chosen operands to be compared with the first. */
+  private static List<Expr> againstFirst(List<Expr> operands, IntPredicate compared) {
+    return Lists.generate(
+        operands.size(),
+        i -> compared.test(i) ? against(operands.get(i), operands.get(0)) : operands.get(i));
+  }
+
+  /** An expression that fails stays as it is, because a CASE around it may never reach it. */
+  private static Expr fold(Expr expression) {
+    for (Expr operand : expression.operands()) {
+      if (!(operand instanceof Expr.Literal)) {
+        return expression;
+      }
+    }
+    try {
+      return new Expr.Literal(
+          FOLDER.compile(expression).evaluate(Evaluator.NO_ROW), expression.type());
+    } catch (TidemarkException e) {
+      return expression;
+    }
+  }
+}
