@@ -1,29 +1,79 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
-import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.plan.Planner;
+import io.tidemark.sql.statement.Activity;
+import io.tidemark.sql.statement.LoadRows;
+import io.tidemark.sql.statement.Scope;
+import io.tidemark.sql.statement.Statements;
+import io.tidemark.sql.syntax.Script;
+import java.util.List;
+import java.util.Objects;
 
 /** Runs SQL on a database. Safe to call from any thread. */
 public final class Gateway {
   /** The stack that a calling thread needs for the most deeply nested statement. */
   public static final long STACK_BYTES = 16L << 20;
 
+  private static final String SAMPLE =
+      """
+      CREATE TABLE t (id BIGINT PRIMARY KEY, name STRING) TBLPROPERTIES ('comment'='');
+      INSERT INTO t VALUES (1, 'a');
+      UPDATE t SET name = upper(name) WHERE id = 1;
+      SELECT a.id, count(*) FROM t a JOIN t b ON a.id = b.id GROUP BY a.id ORDER BY 1 LIMIT 1
+      """;
+
   private final Database database;
+  private final Activity activity = new Activity();
+  private final Statements statements;
+  private final RequestIds requestIds = new RequestIds();
 
   public Gateway(Database database) {
     this.database = database;
+    this.statements = new Statements(database, activity);
   }
 
   /** Loads the parser and the planner, so that the first statement is not slow. */
-  public static void warmUp() {}
+  public static void warmUp() {
+    Script script = new Script(SAMPLE);
+    while (script.next() != null) {
+      // Parsing fills the parser's caches.
+    }
+    Planner.warmUp();
+  }
 
   /** Runs the statements on the calling thread. Failures go to the reply, and are not thrown. */
   public void run(Request request, Reply reply, Cancellation cancellation) {
-    reply.error(ErrorCode.NOT_SUPPORTED.error(database.problem().orElse("No statement runs.")), 1);
+    Call call = new Call(database, activity, reply, cancellation, request.timeout());
+    call.answer(
+        () -> {
+          Script script = new Script(request.sql());
+          Scope scope =
+              new Scope(
+                  Objects.requireNonNullElse(request.schema(), Schema.DEFAULT),
+                  Parameters.bind(request.parameters(), script.parameterCount()));
+          try (Receipts receipts =
+              requestIds.open(request.requestId(), () -> Fingerprint.of(request, scope), call)) {
+            new Session(call, statements, receipts, script, scope).run();
+          }
+        });
   }
 
   /** Runs the load on the calling thread, and replies as to one INSERT. */
   public void load(Load load, Reply reply, Cancellation cancellation) {
-    reply.error(ErrorCode.NOT_SUPPORTED.error("No load runs."), 1);
+    Call call = new Call(database, activity, reply, cancellation, load.timeout());
+    Scope scope = new Scope(load.schema(), List.of());
+    Step step = Step.changing(1, null, new LoadRows(load.table(), load.body()::read));
+    call.answer(
+        () -> {
+          try (Receipts receipts =
+              requestIds.open(load.requestId(), () -> Fingerprint.of(load), call)) {
+            call.attend(
+                scope,
+                "Load into " + load.table(),
+                turn -> new Unit(call, turn, scope, List.of(step)).commit(receipts));
+          }
+        });
   }
 }

@@ -2,7 +2,7 @@ package io.tidemark.sql.syntax;
 
 import io.tidemark.schemas.error.Position;
 
-/** A statement about the session, its transaction or other sessions. */
+/** A statement that neither gives rows nor changes what is stored. */
 public sealed interface Control extends Statement {
   record Begin(Position position) implements Control {}
 
@@ -14,6 +14,8 @@ public sealed interface Control extends Statement {
   record Use(Position position, QualifiedName schema) implements Control {}
 
   record Kill(Position position, Expression query) implements Control {}
+
+  record Compact(Position position, QualifiedName table) implements Control {}
 
   /** A statement that the grammar knows, and nothing runs. */
   record Unsupported(Position position, String feature) implements Control {}

@@ -48,8 +48,6 @@ public sealed interface Definition extends Statement {
   record AlterTable(Position position, QualifiedName table, TableChange change)
       implements Definition {}
 
-  record Compact(Position position, QualifiedName table) implements Definition {}
-
   record Restore(Position position, QualifiedName table, AsOf version, boolean withStreams)
       implements Definition {}
 

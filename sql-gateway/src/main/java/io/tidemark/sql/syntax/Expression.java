@@ -15,6 +15,17 @@ public record Expression(ParserRuleContext tree) {
     return Trees.text(tree);
   }
 
+  /** Whether it is only a column, a literal or a parameter, and so cannot fail. */
+  public boolean isPlain() {
+    ParserRuleContext value =
+        tree instanceof TidemarkParser.PredicatedContext whole && whole.predicate().isEmpty()
+            ? whole.value()
+            : tree;
+    return value instanceof TidemarkParser.ColumnContext
+        || value instanceof TidemarkParser.LiteralContext
+        || value instanceof TidemarkParser.ParameterContext;
+  }
+
   /** Whether it is the bare word DEFAULT. */
   public boolean isDefault() {
     return tree.start.getType() == TidemarkParser.DEFAULT

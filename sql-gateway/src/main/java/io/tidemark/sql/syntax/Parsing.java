@@ -43,17 +43,17 @@ final class Parsing {
     return tree;
   }
 
-  /** Stops recursion that has no parentheses to count, such as NOT NOT NOT. */
+  /** Stops recursion that has no parentheses to count, such as that of CASE. */
   private static final class BoundedParser extends TidemarkParser {
     private static final int RULES_A_LEVEL = 10;
+
+    private int depth;
 
     BoundedParser(TokenStream tokens, PredictionMode mode) {
       super(tokens);
       removeErrorListeners();
       getInterpreter().setPredictionMode(mode);
     }
-
-    private int depth;
 
     @Override
     public void enterRule(ParserRuleContext context, int state, int rule) {

@@ -5,9 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements of a request, parsed one at a time so that earlier ones can run first. */
 public final class Script {
+  private static final int BYTES_A_TOKEN = 400;
+
   private final String text;
   private Place place = Place.START;
   private int start;
+  private int tokenCount;
 
   public Script(String text) {
     this.text = text;
@@ -32,26 +35,32 @@ public final class Script {
 
   /** The next statement, or null after the last. Empty statements are passed over. */
   public @Nullable Statement next() {
-    while (true) {
-      StatementTokens first = new StatementTokens(text, place, text.length());
-      var token = first.nextToken();
-      if (token.getType() != TidemarkParser.EOF) {
-        start = token.getStartIndex();
-        break;
-      } else if (first.place().offset() == text.length()) {
-        return null;
-      }
-      place = first.place();
+    TextScanner scanner = new TextScanner(text, place);
+    while (scanner.peek() == ';') {
+      scanner.skip();
     }
+    if (scanner.peek() == TextScanner.END) {
+      return null;
+    }
+    start = scanner.offset();
+    place = place.forward(text, start, place.parameters());
     StatementTokens tokens = new StatementTokens(text, place, text.length());
     TidemarkParser.StatementContext tree =
         Parsing.parse(tokens, parser -> parser.wholeStatement().statement());
     place = tokens.place();
+    tokenCount = tokens.count();
     return new StatementBuilder().visit(tree);
+  }
+
+  /** Roughly the heap that the last statement takes. */
+  public long heapBytes() {
+    return (long) BYTES_A_TOKEN * tokenCount;
   }
 
   /** The start of the last statement's text. */
   public String excerpt(int length) {
-    return text.substring(start, Math.min(place.offset(), start + length));
+    int end = Math.min(place.offset(), start + length);
+    return text.substring(start, Character.isHighSurrogate(text.charAt(end - 1)) ? end - 1 : end)
+        .strip();
   }
 }

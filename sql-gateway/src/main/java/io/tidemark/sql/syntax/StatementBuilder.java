@@ -162,7 +162,7 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
   public Statement visitAlterTable(TidemarkParser.AlterTableContext tree) {
     QualifiedName table = name(tree.qualifiedName());
     return tree.tableChange() instanceof TidemarkParser.CompactContext
-        ? new Definition.Compact(position(tree), table)
+        ? new Control.Compact(position(tree), table)
         : new Definition.AlterTable(position(tree), table, ShapeBuilder.change(tree.tableChange()));
   }
 

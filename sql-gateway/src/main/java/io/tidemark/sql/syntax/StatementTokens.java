@@ -50,6 +50,7 @@ final class StatementTokens extends TidemarkLexer {
   private int parameters;
   private int count;
   private int depth;
+  private int prefixes;
   private int previous;
   private boolean beforeInsertedRows;
 
@@ -57,6 +58,10 @@ final class StatementTokens extends TidemarkLexer {
     super(new TextStream(text, start.offset(), end));
     this.text = text;
     moveTo(start);
+  }
+
+  int count() {
+    return count;
   }
 
   /** The place after the last token given. */
@@ -75,9 +80,15 @@ final class StatementTokens extends TidemarkLexer {
                   + " Split it, or put its values in a table.")
           .at(Trees.position(token));
     }
+    prefixes = isPrefix(token.getType()) ? prefixes + 1 : 0;
+    Nesting.check(prefixes - 1, token);
     Token result = translate(token);
     previous = token.getType();
     return result;
+  }
+
+  private static boolean isPrefix(int type) {
+    return type == NOT || type == BANG || type == DASH || type == PLUS || type == TILDE;
   }
 
   private Token translate(CommonToken token) {
@@ -86,7 +97,7 @@ final class StatementTokens extends TidemarkLexer {
       case UNCLOSED, UNRECOGNIZED -> throw SyntaxErrors.unreadable(token);
       case OPEN -> Nesting.check(++depth, token);
       case CLOSE -> depth--;
-      case INSERT -> beforeInsertedRows |= count == 1 || (count == 2 && previous == EXPLAIN);
+      case INSERT -> beforeInsertedRows |= count == 1 || previous == EXPLAIN;
       case SELECT, WITH -> beforeInsertedRows = false;
       case PARAMETER -> {
         return new Parameter(token, parameters++);

@@ -7,6 +7,7 @@ final class TextScanner {
   private final String text;
   private int offset;
   private int parameters;
+  private boolean commentsNeverEnd;
 
   TextScanner(String text, Place start) {
     this.text = text;
@@ -33,9 +34,10 @@ final class TextScanner {
         while (offset < text.length() && at(offset) != '\n' && at(offset) != '\r') {
           offset++;
         }
-      } else if (next == '/' && at(offset + 1) == '*') {
+      } else if (next == '/' && at(offset + 1) == '*' && !commentsNeverEnd) {
         int close = text.indexOf("*/", offset + 2);
-        offset = close < 0 ? text.length() : close + 2;
+        commentsNeverEnd = close < 0;
+        offset = commentsNeverEnd ? offset : close + 2;
       } else {
         return next;
       }

@@ -1,51 +1,62 @@
 package io.tidemark.sql.syntax;
 
-import io.tidemark.schemas.error.Position;
+import io.tidemark.sql.syntax.grammar.TidemarkParser.CallContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The rows of an INSERT … VALUES, left as text and read one cell at a time, so that they take no
- * memory of their own. No cell holds a subquery.
+ * memory of their own.
  */
 public final class ValueRows implements Write.Rows {
   private final String text;
   private final Place start;
+  private final boolean mayRead;
 
-  private ValueRows(String text, Place start) {
+  private ValueRows(String text, Place start, boolean mayRead) {
     this.text = text;
     this.start = start;
+    this.mayRead = mayRead;
   }
 
   /** Rows, and the place where their statement ends. */
   record Found(ValueRows rows, Place end) {}
 
-  /**
-   * Checks the syntax of what follows VALUES. Empty if that is more than rows without subqueries,
-   * which makes it a query for the parser.
-   */
+  /** Checks the syntax of what follows VALUES. Empty if it is a query with more than rows. */
   static Optional<Found> find(String text, Place start) {
-    ValueRows rows = new ValueRows(text, start);
-    CellReader cells = rows.read();
-    while (cells.nextRow()) {
-      while (cells.nextCell()) {
-        if (cells.kind() == CellReader.Kind.EXPRESSION && hasSubquery(cells.expression())) {
-          return Optional.empty();
-        }
-      }
-    }
-    return cells.statementEnd().map(end -> new Found(rows, end));
-  }
-
-  private static boolean hasSubquery(Expression expression) {
-    return Trees.descendants(expression.tree()).stream().anyMatch(QueryContext.class::isInstance);
+    CellReader cells = new CellReader(text, start);
+    boolean mayRead = readAll(cells, expression -> {});
+    return cells.statementEnd().map(end -> new Found(new ValueRows(text, start, mayRead), end));
   }
 
   public CellReader read() {
     return new CellReader(text, start);
   }
 
-  public Position position() {
-    return start.position();
+  /** Gives the cells that could read a table: those with a subquery or a call. */
+  public void forEachReader(Consumer<Expression> action) {
+    if (mayRead) {
+      readAll(read(), action);
+    }
+  }
+
+  private static boolean readAll(CellReader cells, Consumer<Expression> readers) {
+    boolean found = false;
+    while (cells.nextRow()) {
+      while (cells.nextCell()) {
+        Expression cell = cells.kind() == CellReader.Kind.EXPRESSION ? cells.expression() : null;
+        if (cell != null && mayRead(cell)) {
+          readers.accept(cell);
+          found = true;
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean mayRead(Expression expression) {
+    return Trees.descendants(expression.tree()).stream()
+        .anyMatch(part -> part instanceof QueryContext || part instanceof CallContext);
   }
 }

@@ -2,6 +2,7 @@ package io.tidemark.sql.syntax;
 
 import io.tidemark.schemas.error.Position;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that changes one table's rows, and can be part of a transaction. */
@@ -25,11 +26,20 @@ public sealed interface Write extends Statement {
       Identifier alias,
       List<Assignment> assignments,
       @Nullable Expression where)
-      implements Write {}
+      implements Write {
+    public List<Expression> expressions() {
+      return Stream.concat(assignments.stream().map(Assignment::value), Stream.ofNullable(where))
+          .toList();
+    }
+  }
 
   record Delete(
       Position position, QualifiedName table, Identifier alias, @Nullable Expression where)
-      implements Write {}
+      implements Write {
+    public List<Expression> expressions() {
+      return Stream.ofNullable(where).toList();
+    }
+  }
 
   record Merge(
       Position position,
@@ -38,7 +48,12 @@ public sealed interface Write extends Statement {
       Relation source,
       Expression on,
       List<MergeClause> clauses)
-      implements Write {}
+      implements Write {
+    public List<Expression> expressions() {
+      return Stream.concat(Stream.of(on), clauses.stream().flatMap(MergeClause::expressions))
+          .toList();
+    }
+  }
 
   record Truncate(Position position, QualifiedName table, List<Partition> partitions)
       implements Write {}
@@ -54,7 +69,17 @@ public sealed interface Write extends Statement {
   record Assignment(QualifiedName column, Expression value) {}
 
   record MergeClause(
-      Position position, Match match, @Nullable Expression condition, MergeAction action) {}
+      Position position, Match match, @Nullable Expression condition, MergeAction action) {
+    private Stream<Expression> expressions() {
+      Stream<Expression> values = Stream.empty();
+      if (action instanceof UpdateRow update) {
+        values = update.assignments().stream().map(Assignment::value);
+      } else if (action instanceof InsertRow insert) {
+        values = insert.values().stream();
+      }
+      return Stream.concat(Stream.ofNullable(condition), values);
+    }
+  }
 
   /** Which sides of a MERGE have the row. */
   enum Match {

@@ -1,0 +1,161 @@
+package io.tidemark.sql.session;
+
+import io.tidemark.processor.node.Database;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.statement.Activity;
+import io.tidemark.sql.statement.Rows;
+import io.tidemark.sql.statement.Scope;
+import io.tidemark.sql.statement.Summary;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One request's dealings with its client: its time, its cancellation and its reply. */
+final class Call {
+  private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+
+  /** A running statement or transaction. */
+  record Turn(String queryId, Workspace workspace) {}
+
+  private final Database database;
+  private final Activity activity;
+  private final Reply reply;
+  private final Cancellation cancellation;
+  private final Duration timeout;
+  private final long started = System.nanoTime();
+  private int number = 1;
+  private @Nullable Position position;
+
+  Call(
+      Database database,
+      Activity activity,
+      Reply reply,
+      Cancellation cancellation,
+      Duration timeout) {
+    this.database = database;
+    this.activity = activity;
+    this.reply = reply;
+    this.cancellation = cancellation;
+    this.timeout = timeout;
+  }
+
+  Database database() {
+    return database;
+  }
+
+  Activity activity() {
+    return activity;
+  }
+
+  /** Names the statement that an error from now on belongs to. */
+  void focus(int statement, @Nullable Position start) {
+    number = statement;
+    position = start;
+  }
+
+  /** Does the request's work, and ends the reply however that goes. */
+  void answer(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException | Error e) {
+      reply.error(explain(e).at(position), number);
+      return;
+    }
+    reply.done();
+  }
+
+  /** A workspace with the time that is left, which the client can cancel. */
+  Workspace workspace() {
+    Workspace workspace =
+        database.workspace().limitTime(timeout.minusNanos(System.nanoTime() - started));
+    cancellation.follow(workspace);
+    return workspace;
+  }
+
+  /** Runs work that SHOW QUERIES lists under the text. */
+  void attend(Scope scope, String text, Consumer<Turn> work) {
+    try (Workspace workspace = workspace();
+        Activity.Running running = activity.start(scope.schema(), text, workspace)) {
+      workspace.check();
+      work.accept(new Turn(running.id(), workspace));
+    }
+  }
+
+  /** Sends the rows, no faster than the client takes them, and closes their cursor. */
+  void send(Rows rows, Turn turn) {
+    try (Cursor cursor = rows.cursor()) {
+      // Most failures come by the first batch, while the reply can still be a plain error.
+      Batch batch = cursor.next();
+      reply.columns(columns(rows), turn.queryId(), List.of());
+      for (; batch != null; batch = cursor.next()) {
+        turn.workspace().check();
+        for (Object[] row : batch.rows()) {
+          awaitReader(turn.workspace());
+          reply.row(row);
+        }
+      }
+    }
+  }
+
+  void end(Summary summary) {
+    reply.end(new Reply.End(summary.rowsAffected(), summary.version(), summary.warnings(), null));
+  }
+
+  void endInSchema(String schema) {
+    reply.end(new Reply.End(null, null, List.of(), schema));
+  }
+
+  /** Waits until the latch opens, or the work is cancelled or out of time. */
+  static void await(CountDownLatch latch, Workspace workspace) {
+    try {
+      while (!latch.await(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+        workspace.check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ErrorCode.UNAVAILABLE.error("The server is stopping. Send the request again.", e);
+    }
+  }
+
+  private void awaitReader(Workspace workspace) {
+    if (!reply.ready()) {
+      CountDownLatch ready = new CountDownLatch(1);
+      reply.whenReady(ready::countDown);
+      await(ready, workspace);
+      workspace.check();
+    }
+  }
+
+  private static List<Reply.Column> columns(Rows rows) {
+    return IntStream.range(0, rows.names().size())
+        .mapToObj(i -> new Reply.Column(rows.names().get(i), rows.types().get(i)))
+        .toList();
+  }
+
+  private static TidemarkException explain(Throwable failure) {
+    if (failure instanceof TidemarkException known && known.code() != ErrorCode.INTERNAL) {
+      return known;
+    } else if (failure instanceof StackOverflowError) {
+      return ErrorCode.LIMIT_EXCEEDED.error(
+          "The statement, with its views, is nested too deeply. Split it into steps.");
+    }
+    LOG.error("A statement failed unexpectedly", failure);
+    if (failure instanceof OutOfMemoryError) {
+      return ErrorCode.LIMIT_EXCEEDED.error(
+          "The server ran out of memory. Narrow the statement, or give the server a larger heap.");
+    }
+    return ErrorCode.INTERNAL.error(
+        "The statement met a bug in Tidemark. Please report it, with the server's log.", failure);
+  }
+}

@@ -1,0 +1,65 @@
+package io.tidemark.sql.session;
+
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.sql.statement.Change;
+import io.tidemark.sql.statement.Context;
+import io.tidemark.sql.statement.Effect;
+import io.tidemark.sql.statement.Locking;
+import io.tidemark.sql.statement.Lookup;
+import io.tidemark.sql.statement.Report;
+import io.tidemark.sql.statement.RowChange;
+import io.tidemark.sql.statement.Rows;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a {@link Unit}, with its number in the request. */
+record Step(
+    int number,
+    @Nullable Position position,
+    Locking locking,
+    BiFunction<Context, Transaction, Result> action) {
+  private static final Locking NO_LOCKS = (Lookup lookup, Locks locks) -> {};
+
+  /** A change that commits by itself. */
+  static Step changing(int number, @Nullable Position position, Change change) {
+    return new Step(
+        number,
+        position,
+        change,
+        (context, transaction) -> new Result(change.apply(context, transaction), null));
+  }
+
+  /** DML between BEGIN and COMMIT. */
+  static Step amongOthers(int number, Position position, RowChange change) {
+    return new Step(
+        number, position, change::lockAmongOthers, changing(number, position, change).action());
+  }
+
+  /** A query between BEGIN and COMMIT. Its rows wait, so that no lock waits for the client. */
+  static Step reporting(int number, Position position, Report report) {
+    return new Step(
+        number,
+        position,
+        NO_LOCKS,
+        (context, transaction) -> {
+          Rows rows = report.open(context);
+          Result.Held held = Result.Held.empty(rows.names(), rows.types(), transaction.workspace());
+          try (Cursor cursor = rows.cursor()) {
+            for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+              batch.rows().forEach(held.buffer()::add);
+            }
+          }
+          return new Result(Effect.NONE, held);
+        });
+  }
+
+  /** BEGIN, COMMIT or ROLLBACK itself. */
+  static Step marking(int number, Position position) {
+    return new Step(
+        number, position, NO_LOCKS, (context, transaction) -> new Result(Effect.NONE, null));
+  }
+}

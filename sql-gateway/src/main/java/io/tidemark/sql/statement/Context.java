@@ -1,0 +1,80 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.sql.statement.Errors.at;
+
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.execute.Executor;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.PlannedQuery;
+import io.tidemark.sql.plan.Planner;
+import io.tidemark.sql.syntax.Expression;
+import java.math.BigDecimal;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One statement's view of the database: a snapshot, or a transaction, read in a scope. */
+public record Context(Snapshot snapshot, Scope scope) {
+  Lookup lookup() {
+    return scope.in(snapshot.catalog());
+  }
+
+  Planner planner() {
+    return new Planner(snapshot, scope.schema(), scope.parameters());
+  }
+
+  PlannedQuery plan(Node query) {
+    return planner().plan(query);
+  }
+
+  void forEachRow(PlannedQuery query, Consumer<Object[]> action) {
+    try (Cursor cursor = Executor.open(query.plan(), snapshot)) {
+      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+        batch.rows().forEach(action);
+      }
+    }
+  }
+
+  /** The value of an expression that names no column. */
+  @Nullable Object constant(Expression expression) {
+    try {
+      return planner().constant(Nodes.valuesItem(expression)).value();
+    } catch (TidemarkException e) {
+      throw e.at(expression.position());
+    }
+  }
+
+  /** A constant that must be a whole number. */
+  long whole(Expression expression) {
+    BigDecimal number =
+        (BigDecimal)
+            required(
+                expression, DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_PRECISION / 2));
+    try {
+      return number.longValueExact();
+    } catch (ArithmeticException e) {
+      throw ErrorCode.INVALID_VALUE
+          .error(
+              number.stripTrailingZeros().toPlainString() + " is not a BIGINT. Use a whole number.",
+              e)
+          .at(expression.position());
+    }
+  }
+
+  /** A constant as a value of the type, which must not be NULL. */
+  Object required(Expression expression, DataType type) {
+    Object value = constant(expression);
+    if (value == null) {
+      throw ErrorCode.INVALID_VALUE
+          .error("The value cannot be NULL here. Give a " + type + ".")
+          .at(expression.position());
+    }
+    return at(expression.position(), () -> Casts.convert(value, type));
+  }
+}

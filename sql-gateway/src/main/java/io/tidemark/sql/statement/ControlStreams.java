@@ -1,0 +1,119 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.KeyRange;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.schemas.type.Values;
+import io.tidemark.sql.syntax.Definition;
+import io.tidemark.sql.syntax.Definition.Selector;
+import io.tidemark.sql.syntax.Definition.StreamAction;
+import io.tidemark.sql.syntax.Expression;
+import io.tidemark.sql.syntax.ObjectKind;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** ALTER STREAM … PAUSE, RESUME, RESET and ADVANCE TO, for all of a list or for none. */
+record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObject> isInUse)
+    implements Change {
+  /** A bound is a write, and waits out a pause like a row. */
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    for (CatalogObject stream : streams(lookup)) {
+      if (statement.action() == StreamAction.ADVANCE && hasClock(stream)) {
+        locks.write(stream);
+      } else {
+        locks.alter(stream);
+      }
+    }
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    List<String> warnings = new ArrayList<>();
+    for (CatalogObject stream : streams(context.lookup())) {
+      if (statement.action() == StreamAction.PAUSE) {
+        transaction.pause(stream);
+      } else if (statement.action() == StreamAction.RESUME) {
+        transaction.resume(stream);
+      } else if (!hasClock(stream)) {
+        warnings.add(
+            "The " + stream.label() + " has no clock, so " + statement.action() + " did nothing.");
+      } else if (statement.action() == StreamAction.RESET) {
+        reset(transaction, (Table) stream, warnings);
+      } else {
+        advance(context, transaction, (Table) stream, warnings);
+      }
+    }
+    return Effect.NONE.withWarnings(warnings);
+  }
+
+  private void reset(Transaction transaction, Table stream, List<String> warnings) {
+    if (isInUse.test(stream)) {
+      throw ErrorCode.OBJECT_IN_USE.error(
+          "ALTER STREAM RESET failed as at least one stream, "
+              + stream.name()
+              + " is in use. End its live queries, writers and pumps first.");
+    }
+    if (hasRows(transaction, stream)) {
+      warnings.add(
+          "The "
+              + stream.label()
+              + " keeps its rows, so a replay repeats them. TRUNCATE it first.");
+    }
+    transaction.setClock(stream, Counters.START.clock());
+  }
+
+  private static boolean hasRows(Transaction transaction, Table stream) {
+    try (Cursor rows = transaction.current(stream).scan(KeyRange.ALL, new BitSet())) {
+      return rows.next() != null;
+    }
+  }
+
+  private void advance(
+      Context context, Transaction transaction, Table stream, List<String> warnings) {
+    Expression bound = Objects.requireNonNull(statement.time());
+    long time = Times.micros((LocalDateTime) context.required(bound, DataType.TIMESTAMP));
+    long clock = transaction.catalog().head(stream).counters().clock();
+    if (time > clock) {
+      transaction.setClock(stream, time);
+    } else if (time < clock) {
+      warnings.add(
+          "The clock of "
+              + stream.label()
+              + " is already at "
+              + Values.text(Times.ofMicros(clock))
+              + ", and stays there. Only RESET moves it back.");
+    }
+  }
+
+  private List<CatalogObject> streams(Lookup lookup) {
+    return statement.streams().stream()
+        .flatMap(selector -> select(lookup, selector))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<CatalogObject> select(Lookup lookup, Selector selector) {
+    return selector.wholeSchema()
+        ? lookup.catalog().children(lookup.schema(selector.name()).id()).stream()
+            .filter(object -> Kinds.of(object) == ObjectKind.STREAM)
+        : Stream.of(lookup.object(selector.name(), ObjectKind.STREAM));
+  }
+
+  private static boolean hasClock(CatalogObject stream) {
+    return stream instanceof Table table && table.kind() == TableKind.NATIVE_STREAM;
+  }
+}

@@ -1,0 +1,55 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.syntax.Definition;
+import io.tidemark.sql.syntax.Definition.OnConflict;
+import io.tidemark.sql.syntax.Identifier;
+import io.tidemark.sql.syntax.ObjectKind;
+import java.util.List;
+
+/** CREATE [OR REPLACE] VIEW. */
+record CreateView(Definition.CreateView statement) implements Change {
+  /** Its sources are locked too, so that none is altered while the view is checked against it. */
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    lookup.find(statement.name()).ifPresent(locks::alter);
+    lookup.sources(Input.finite(statement.query())).forEach(locks::alter);
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Lookup lookup = context.lookup();
+    if (Creation.isMoot(lookup, statement.name(), statement.onConflict())) {
+      return Effect.NONE;
+    }
+    Node query = Input.finite(statement.query());
+    Identity identity =
+        statement.onConflict() == OnConflict.REPLACE && lookup.find(statement.name()).isPresent()
+            ? replaced(lookup, query).identity().modified(Times.micros(transaction.now()))
+            : Creation.identify(context, transaction, statement.name());
+    List<String> columns = statement.columns().stream().map(Identifier::text).toList();
+    View view =
+        new View(
+            identity,
+            context.planner().viewDefinition(statement.query(), columns, statement.comment()),
+            context.plan(query).needs());
+    Dependents.preserve(context, view, statement.name().position(), () -> transaction.save(view));
+    return Effect.NONE;
+  }
+
+  private CatalogObject replaced(Lookup lookup, Node query) {
+    CatalogObject old = lookup.object(statement.name(), ObjectKind.VIEW);
+    if (lookup.sources(query).stream().anyMatch(source -> source.id() == old.id())) {
+      throw Errors.invalid(
+          statement.query().position(),
+          "The " + old.label() + " would read itself. Give the new view another name.");
+    }
+    return old;
+  }
+}

@@ -1,0 +1,23 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.sql.statement.Errors.at;
+
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.sql.syntax.Definition.OnConflict;
+import io.tidemark.sql.syntax.QualifiedName;
+
+/** What every CREATE in a schema does with its name. */
+final class Creation {
+  private Creation() {}
+
+  /** Whether IF NOT EXISTS leaves nothing to do. */
+  static boolean isMoot(Lookup lookup, QualifiedName name, OnConflict onConflict) {
+    return onConflict == OnConflict.KEEP && lookup.find(name).isPresent();
+  }
+
+  static Identity identify(Context context, Transaction transaction, QualifiedName name) {
+    long schema = context.lookup().schemaOf(name).id();
+    return at(name.last().position(), () -> transaction.identify(schema, name.last().text()));
+  }
+}

@@ -1,0 +1,76 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.PlannedQuery;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The objects that are built on others. */
+final class Dependents {
+  private Dependents() {}
+
+  /** The roots, followed by all that need them, directly or not. */
+  static List<CatalogObject> closure(Catalog catalog, List<CatalogObject> roots) {
+    List<CatalogObject> found = new ArrayList<>(roots);
+    for (int i = 0; i < found.size(); i++) {
+      catalog.dependents(found.get(i)).stream()
+          .filter(dependent -> !found.contains(dependent))
+          .forEach(found::add);
+    }
+    return found;
+  }
+
+  /** Makes a change to an object, and throws OBJECT_IN_USE if that breaks a view that worked. */
+  static void preserve(Context context, CatalogObject object, Position position, Runnable change) {
+    Catalog catalog = context.snapshot().catalog();
+    List<CatalogObject> roots = new ArrayList<>(List.of(object));
+    catalog.all(ChangeStream.class).filter(s -> s.table() == object.id()).forEach(roots::add);
+    List<CatalogObject> working =
+        closure(catalog, roots).stream()
+            .skip(1)
+            .filter(dependent -> dependent instanceof View && works(context, dependent))
+            .toList();
+    change.run();
+    for (CatalogObject view : working) {
+      try {
+        plan(context, view);
+      } catch (TidemarkException e) {
+        context.snapshot().workspace().check();
+        throw ErrorCode.OBJECT_IN_USE
+            .error(
+                "The change to "
+                    + object.label()
+                    + " would break "
+                    + view.label()
+                    + ". Drop or replace that view first.",
+                e)
+            .at(position);
+      }
+    }
+  }
+
+  /** The plan of all that a view or a stream shows. */
+  static PlannedQuery plan(Context context, CatalogObject object) {
+    List<String> name =
+        List.of(context.snapshot().catalog().schemaOf(object).name(), object.name());
+    return context.plan(
+        Nodes.select(List.of(Nodes.star()), Nodes.table(name, object.name(), null), null));
+  }
+
+  private static boolean works(Context context, CatalogObject view) {
+    try {
+      plan(context, view);
+      return true;
+    } catch (TidemarkException e) {
+      context.snapshot().workspace().check();
+      return false;
+    }
+  }
+}

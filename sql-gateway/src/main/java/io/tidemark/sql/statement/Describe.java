@@ -1,0 +1,143 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.Names;
+import io.tidemark.processor.catalog.Publication;
+import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.read.StreamStatus;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.sql.plan.PlannedQuery;
+import io.tidemark.sql.plan.ViewDefinition;
+import io.tidemark.sql.syntax.Inspection;
+import io.tidemark.sql.syntax.ObjectKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** DESC. The columns of a table or view come first, each with its type. */
+record Describe(Inspection.Describe statement) implements Report {
+  @Override
+  public Rows open(Context context) {
+    ObjectKind kind = statement.kind();
+    CatalogObject object =
+        kind == null || kind == ObjectKind.TABLE
+            ? context.lookup().any(statement.name(), ObjectKind.TABLE)
+            : context.lookup().object(statement.name(), kind);
+    Catalog catalog = context.snapshot().catalog();
+    if (object instanceof ChangeStream stream) {
+      return stream(catalog, stream, context.snapshot().status(stream)).rows();
+    } else if (object instanceof Table table) {
+      return table(catalog, table).rows();
+    } else if (object instanceof View view) {
+      return view(context, view).rows();
+    }
+    return identity(new Facts(), catalog, object).rows();
+  }
+
+  private static Facts identity(Facts facts, Catalog catalog, CatalogObject object) {
+    facts.add("Name", object.name()).add("Kind", object.noun());
+    facts.add("Project", catalog.project().name());
+    if (!(object instanceof Schema)) {
+      facts.add("Schema", catalog.schemaOf(object).name());
+    }
+    return facts.add("Id", Facts.id(catalog, object.id())).addTimes(object);
+  }
+
+  private static Facts table(Catalog catalog, Table table) {
+    Facts facts = new Facts();
+    table.columns().stream()
+        .filter(column -> !column.hidden())
+        .forEach(column -> facts.add(column.name(), ShowCreate.declaration(column)));
+    identity(facts, catalog, table)
+        .add("Comment", table.comment())
+        .add("Primary Key", table.hasPrimaryKey() ? names(table.keyColumns()) : null)
+        .add("Partitioned By", names(table.columnsIn(Column.Role.PARTITION)))
+        .add("Version", catalog.head(table).version())
+        .add("Topic", topic(table))
+        .addAll("Properties", table.properties().values());
+    Publication publication = table.publication();
+    if (publication != null && table.properties().flag(TableProperty.CHANGE_TOPIC)) {
+      facts.add("Change Topic", publication.changeTopic());
+    }
+    Counters counters = catalog.head(table).counters();
+    if (table.properties().has(TableProperty.VERSION_COLUMN)) {
+      facts.add("Discarded Rows", counters.discardedRows());
+    }
+    if (table.kind().isStream()) {
+      facts.add("State", state(catalog, table));
+    }
+    if (table.kind() == TableKind.NATIVE_STREAM) {
+      facts.add("Clock", Times.ofMicros(counters.clock())).add("Late Rows", counters.lateRows());
+    }
+    return facts;
+  }
+
+  private static Facts view(Context context, View view) {
+    Facts facts = new Facts();
+    PlannedQuery query = Dependents.plan(context, view);
+    for (int i = 0; i < query.names().size(); i++) {
+      facts.add(query.names().get(i), query.types().get(i));
+    }
+    ViewDefinition definition = ViewDefinition.parse(view.definition());
+    return identity(facts, context.snapshot().catalog(), view)
+        .add("Comment", definition.comment())
+        .add("Query", definition.sql());
+  }
+
+  private static Facts stream(Catalog catalog, ChangeStream stream, StreamStatus status) {
+    Optional<Table> table = catalog.table(stream.table());
+    String project = catalog.project().name();
+    return new Facts()
+        .add("Name", stream.name())
+        .add("Project", project)
+        .addTimes(stream)
+        .add("Offset Version", catalog.head(stream).position().version())
+        .add("Reference Table Project", project)
+        .add("Reference Table Name", table.map(Table::name).orElse(stream.tableName()))
+        .add("Reference Table Id", Facts.id(catalog, stream.table()))
+        .add("Reference Table Version", table.map(t -> catalog.head(t).version()).orElse(null))
+        .addAll("Parameters", parameters(stream))
+        .add("State", status.stale() ? "STALE" : state(catalog, stream))
+        .add("Stale After", status.staleAfter())
+        .add("Topic", table.map(Describe::topic).orElse(null))
+        .add("Consumer Group", stream.group());
+  }
+
+  static Map<String, String> parameters(ChangeStream stream) {
+    Map<String, String> parameters = new HashMap<>();
+    parameters.put(StreamProperties.READ_MODE, Names.fold(stream.mode().name()));
+    if (stream.showInitialRows()) {
+      parameters.put(StreamProperties.INITIAL_ROWS, "true");
+    }
+    if (stream.comment() != null) {
+      parameters.put(StreamProperties.COMMENT, stream.comment());
+    }
+    return parameters;
+  }
+
+  private static String state(Catalog catalog, CatalogObject stream) {
+    return catalog.isPaused(stream.id()) ? "PAUSED" : "ACTIVE";
+  }
+
+  private static @Nullable String topic(Table table) {
+    Publication publication = table.publication();
+    return publication == null ? null : publication.topic();
+  }
+
+  private static @Nullable String names(List<Column> columns) {
+    return columns.isEmpty()
+        ? null
+        : columns.stream().map(Column::name).collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,57 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.plan.Explain;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.PlannedQuery;
+import io.tidemark.sql.syntax.Expression;
+import io.tidemark.sql.syntax.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The query that feeds a write. Running it consumes every change stream that it names. */
+record Input(Context context, PlannedQuery query) {
+  static Input of(Context context, Node query) {
+    return new Input(context, context.plan(query));
+  }
+
+  /** A query that must end. */
+  static Node finite(Query query) {
+    if (query.isLive()) {
+      throw ErrorCode.NOT_SUPPORTED
+          .error("Live queries are not supported. Remove STREAM or EMIT for the current result.")
+          .at(query.position());
+    }
+    return Nodes.query(query);
+  }
+
+  static void lockStreams(List<CatalogObject> sources, Locks locks) {
+    sources.stream().filter(ChangeStream.class::isInstance).forEach(locks::write);
+  }
+
+  static void lockStreams(Lookup lookup, List<Expression> expressions, Locks locks) {
+    expressions.stream()
+        .filter(expression -> !expression.isPlain())
+        .forEach(expression -> lockStreams(lookup.sources(Nodes.expression(expression)), locks));
+  }
+
+  void consume(Transaction transaction, Consumer<Object[]> action) {
+    query.streams().forEach(transaction::consume);
+    context.forEachRow(query, action);
+  }
+
+  /** The verb heads the lines, as in "Insert into". */
+  List<String> explain(String verb, Table target) {
+    List<String> lines = new ArrayList<>(List.of(verb + " " + target.name()));
+    query.streams().forEach(stream -> lines.add("  Consume " + stream.name()));
+    Explain.lines(query.plan()).forEach(line -> lines.add("  " + line));
+    return lines;
+  }
+}

@@ -1,0 +1,141 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.sql.statement.Errors.count;
+import static io.tidemark.sql.statement.Errors.invalid;
+
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.merge.Absent;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.syntax.Identifier;
+import io.tidemark.sql.syntax.Query;
+import io.tidemark.sql.syntax.ValueRows;
+import io.tidemark.sql.syntax.Write;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** INSERT INTO and INSERT OVERWRITE. */
+record Insert(Write.Insert statement) implements RowChange {
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    List<CatalogObject> sources = sources(lookup);
+    Input.lockStreams(sources, locks);
+    lookup
+        .find(statement.table())
+        .ifPresent(
+            target -> {
+              if (statement.overwrite() || sources.stream().anyMatch(s -> shows(s, target))) {
+                locks.write(target);
+              } else {
+                locks.blindInsert(target);
+              }
+            });
+  }
+
+  private List<CatalogObject> sources(Lookup lookup) {
+    if (statement.rows() instanceof Write.QueryRows rows) {
+      return lookup.sources(Input.finite(rows.query()));
+    }
+    Set<CatalogObject> sources = new HashSet<>();
+    ((ValueRows) statement.rows())
+        .forEachReader(cell -> sources.addAll(lookup.sources(Nodes.valuesItem(cell))));
+    return List.copyOf(sources);
+  }
+
+  private static boolean shows(CatalogObject source, CatalogObject table) {
+    return (source instanceof ChangeStream stream ? stream.table() : source.id()) == table.id();
+  }
+
+  @Override
+  public void lockAmongOthers(Lookup lookup, Locks locks) {
+    lock(lookup, locks);
+    lookup.find(statement.table()).ifPresent(locks::write);
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Table table = target(context);
+    Partitions partitions = Partitions.of(context, table, statement.partitions());
+    List<Integer> targets = targets(table, partitions);
+    TableWriter writer =
+        transaction.write(table, statement.overwrite() ? Operation.OVERWRITE : Operation.APPEND);
+    Consumer<Object[]> sink =
+        statement.overwrite()
+            ? Overwrite.start(table, partitions, writer, transaction.workspace())
+            : writer::insert;
+    Object[] row = blankRow(table, partitions);
+    if (statement.rows() instanceof Write.QueryRows rows) {
+      input(context, rows.query(), targets)
+          .consume(transaction, Columns.placing(targets, row, sink));
+    } else {
+      new LiteralRows(context, transaction, table, targets, (ValueRows) statement.rows())
+          .forEach(row, sink);
+    }
+    return Effect.finish(writer);
+  }
+
+  @Override
+  public List<String> explain(Context context) {
+    Table table = target(context);
+    List<Integer> targets = targets(table, Partitions.of(context, table, statement.partitions()));
+    String verb = statement.overwrite() ? "Overwrite" : "Insert into";
+    return statement.rows() instanceof Write.QueryRows rows
+        ? input(context, rows.query(), targets).explain(verb, table)
+        : List.of(verb + " " + table.name(), "  Values");
+  }
+
+  private Table target(Context context) {
+    return statement.overwrite()
+        ? context.lookup().updatable(statement.table(), "INSERT OVERWRITE")
+        : context.lookup().writable(statement.table());
+  }
+
+  /** Where each given value goes in a row. */
+  private List<Integer> targets(Table table, Partitions partitions) {
+    if (statement.columns().isEmpty()) {
+      return Columns.visible(table).stream()
+          .filter(position -> !partitions.fixed().containsKey(position))
+          .toList();
+    }
+    List<Integer> taken = new ArrayList<>(partitions.fixed().keySet());
+    for (Identifier column : statement.columns()) {
+      taken.add(Columns.written(table, column, taken));
+    }
+    partitions.dynamic().stream().filter(position -> !taken.contains(position)).forEach(taken::add);
+    return List.copyOf(taken.subList(partitions.fixed().size(), taken.size()));
+  }
+
+  /** An overwritten row keeps nothing of the stored one, even where updates are partial. */
+  private Object[] blankRow(Table table, Partitions partitions) {
+    Object[] row = Columns.defaults(table);
+    if (!statement.overwrite()) {
+      Arrays.fill(row, Absent.OMITTED);
+    }
+    partitions.fixed().forEach((position, value) -> row[position] = value);
+    return row;
+  }
+
+  private static Input input(Context context, Query query, List<Integer> targets) {
+    Input input = Input.of(context, Input.finite(query));
+    int width = input.query().names().size();
+    if (width != targets.size()) {
+      throw invalid(
+          query.position(),
+          "The query gives "
+              + count(width, "column")
+              + ", and the INSERT writes "
+              + targets.size()
+              + ". Select one for each, or list the columns after the table's name.");
+    }
+    return input;
+  }
+}

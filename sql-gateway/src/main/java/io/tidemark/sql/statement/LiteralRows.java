@@ -1,0 +1,125 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.sql.statement.Errors.count;
+import static io.tidemark.sql.statement.Errors.invalid;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.merge.Absent;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.syntax.CellReader;
+import io.tidemark.sql.syntax.Expression;
+import io.tidemark.sql.syntax.ValueRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the rows of an INSERT … VALUES from the text to the writer, without a plan. */
+final class LiteralRows {
+  private final Context context;
+  private final Transaction transaction;
+  private final List<Column> columns;
+  private final int[] targets;
+  private final CellReader cells;
+
+  LiteralRows(
+      Context context,
+      Transaction transaction,
+      Table table,
+      List<Integer> targets,
+      ValueRows rows) {
+    this.context = context;
+    this.transaction = transaction;
+    this.columns = table.columns();
+    this.targets = targets.stream().mapToInt(Integer::intValue).toArray();
+    this.cells = rows.read();
+  }
+
+  /** Fills the same row again and again, and gives it to the sink each time. */
+  void forEach(Object[] row, Consumer<Object[]> sink) {
+    for (long done = 0; cells.nextRow(); done++) {
+      if (done % Batch.ROWS == 0) {
+        transaction.workspace().check();
+      }
+      fill(row);
+      try {
+        sink.accept(row);
+      } catch (TidemarkException e) {
+        throw e.at(e.code() == ErrorCode.INVALID_VALUE ? fault(row) : cells.rowPosition());
+      }
+    }
+  }
+
+  private void fill(Object[] row) {
+    int given = 0;
+    for (; cells.nextCell(); given++) {
+      if (given < targets.length) {
+        Column column = columns.get(targets[given]);
+        try {
+          row[targets[given]] = value(column);
+        } catch (TidemarkException e) {
+          throw e.about("Column '" + column.name() + "'").at(cells.cellPosition(given));
+        }
+      }
+    }
+    if (given != targets.length) {
+      throw invalid(
+          cells.rowPosition(),
+          "The row has "
+              + count(given, "value")
+              + ", and the INSERT writes "
+              + count(targets.length, "column")
+              + ". Give one for each, or list the columns after the table's name.");
+    }
+  }
+
+  private @Nullable Object value(Column column) {
+    return switch (cells.kind()) {
+      case NULL -> null;
+      case TRUE -> true;
+      case FALSE -> false;
+      case DEFAULT -> column.hidden() ? Absent.OMITTED : column.defaultValue();
+      case NUMBER -> cells.number();
+      case STRING -> cells.string();
+      case TYPED_STRING -> Casts.convert(cells.string(), cells.type());
+      case PARAMETER -> context.scope().parameters().get(cells.parameter()).value();
+      case EXPRESSION -> evaluate(cells.expression());
+    };
+  }
+
+  private @Nullable Object evaluate(Expression cell) {
+    Node value = Nodes.valuesItem(cell);
+    if (Nodes.isConstant(value)) {
+      return context.planner().constant(value).value();
+    }
+    List<Object[]> rows = new ArrayList<>();
+    Input.of(context, Nodes.select(List.of(value), null, null)).consume(transaction, rows::add);
+    return rows.get(0)[0];
+  }
+
+  /** The cell that the writer refused, or the row where no one cell is at fault. */
+  private Position fault(Object[] row) {
+    for (int cell = 0; cell < targets.length; cell++) {
+      if (!fits(columns.get(targets[cell]), row[targets[cell]])) {
+        return cells.cellPosition(cell);
+      }
+    }
+    return cells.rowPosition();
+  }
+
+  private static boolean fits(Column column, @Nullable Object value) {
+    try {
+      return value instanceof Absent || Columns.assign(column, value) != null || column.nullable();
+    } catch (TidemarkException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Workspace;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** An INSERT into a table of the current schema, whose rows come from outside SQL. */
+public record LoadRows(String table, Feeder feeder) implements Change {
+  /** Gives a table's new rows to a sink. */
+  @FunctionalInterface
+  public interface Feeder {
+    void feed(Table table, Consumer<Object[]> sink, Workspace workspace);
+  }
+
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    locks.blindInsert(lookup.writable(List.of(table)));
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Table target = context.lookup().writable(List.of(table));
+    TableWriter writer = transaction.write(target, Operation.APPEND);
+    feeder.feed(target, writer::insert, transaction.workspace());
+    return Effect.finish(writer);
+  }
+}

@@ -1,0 +1,165 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.schemas.error.ErrorCode.INVALID_STATEMENT;
+import static io.tidemark.sql.statement.Errors.at;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Names;
+import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.ObjectNames;
+import io.tidemark.sql.plan.Sources;
+import io.tidemark.sql.syntax.ObjectKind;
+import io.tidemark.sql.syntax.QualifiedName;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds what a statement's names stand for in one catalog, with errors at the name. */
+public final class Lookup {
+  private final Catalog catalog;
+  private final String currentSchema;
+  private final ObjectNames names;
+
+  Lookup(Catalog catalog, String currentSchema) {
+    this.catalog = catalog;
+    this.currentSchema = currentSchema;
+    this.names = new ObjectNames(catalog, currentSchema);
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  /** The schema that a name of one or two parts stands for. */
+  public Schema schema(QualifiedName name) {
+    return at(name.position(), () -> catalog.schema(schemaName(name)));
+  }
+
+  Schema currentSchema() {
+    return catalog.schema(currentSchema);
+  }
+
+  /** The last part of a schema's name, once the project before it is checked. */
+  String schemaName(QualifiedName name) {
+    if (!isSchemaName(name)) {
+      throw ErrorCode.OBJECT_NOT_FOUND
+          .error(
+              "'"
+                  + name
+                  + "' is not a schema of project '"
+                  + catalog.project().name()
+                  + "'. Write the schema's name alone.")
+          .at(name.position());
+    }
+    return name.last().text();
+  }
+
+  Optional<Schema> findSchema(QualifiedName name) {
+    return isSchemaName(name) ? catalog.findSchema(name.last().text()) : Optional.empty();
+  }
+
+  private boolean isSchemaName(QualifiedName name) {
+    List<String> parts = name.texts();
+    return parts.size() == 1
+        || (parts.size() == 2 && Names.same(parts.get(0), catalog.project().name()));
+  }
+
+  /** The schema in which an object of that name lies, or would. */
+  Schema schemaOf(QualifiedName name) {
+    return at(name.position(), () -> names.schemaOf(name.texts()));
+  }
+
+  Optional<CatalogObject> find(QualifiedName name) {
+    return at(name.position(), () -> names.find(name.texts()));
+  }
+
+  /** An object of any kind. The kind only words the error for a missing one. */
+  CatalogObject any(QualifiedName name, ObjectKind expected) {
+    return at(name.position(), () -> names.resolve(name.texts(), Kinds.title(expected)));
+  }
+
+  CatalogObject object(QualifiedName name, ObjectKind kind) {
+    CatalogObject object = kind == ObjectKind.SCHEMA ? schema(name) : any(name, kind);
+    if (!Kinds.accepts(kind, object)) {
+      throw wrongKind(object, Kinds.noun(kind)).at(name.position());
+    }
+    return object;
+  }
+
+  /** Anything that is stored as a table. */
+  Table table(QualifiedName name) {
+    return at(name.position(), () -> table(name.texts()));
+  }
+
+  private Table table(List<String> name) {
+    CatalogObject object = names.resolve(name, Kinds.title(ObjectKind.TABLE));
+    if (object instanceof Table table) {
+      return table;
+    }
+    throw wrongKind(object, "table");
+  }
+
+  /** A table that statements may change. */
+  Table writable(QualifiedName name) {
+    return at(name.position(), () -> writable(name.texts()));
+  }
+
+  Table writable(List<String> name) {
+    Table table = table(name);
+    if (table.kind() == TableKind.MATERIALIZED_VIEW) {
+      throw INVALID_STATEMENT.error(
+          "The " + table.label() + " is read-only. Change the table that it reads.");
+    }
+    return table;
+  }
+
+  /** A table whose stored rows the statement, named by its verb, may replace or delete. */
+  Table updatable(QualifiedName name, String verb) {
+    Table table = writable(name);
+    if (table.kind() == TableKind.NATIVE_STREAM) {
+      throw INVALID_STATEMENT
+          .error(
+              "The "
+                  + table.label()
+                  + " is append-only, so "
+                  + verb
+                  + " does not apply. Use INSERT INTO or TRUNCATE, or a mutable stream.")
+          .at(name.position());
+    }
+    return table;
+  }
+
+  ChangeStream changeStream(QualifiedName name) {
+    CatalogObject object = any(name, ObjectKind.STREAM);
+    if (object instanceof ChangeStream stream) {
+      return stream;
+    }
+    throw wrongKind(object, "change stream").at(name.position());
+  }
+
+  /** Everything that a part of a query reads, through views too. Unknown names are passed over. */
+  List<CatalogObject> sources(Node node) {
+    return Sources.objects(catalog, currentSchema, node);
+  }
+
+  private static TidemarkException wrongKind(CatalogObject object, String wanted) {
+    return INVALID_STATEMENT.error(
+        "'"
+            + object.name()
+            + "' is a "
+            + object.noun()
+            + ", not a "
+            + wanted
+            + ". Name a "
+            + wanted
+            + ", or use the statement for a "
+            + object.noun()
+            + ".");
+  }
+}

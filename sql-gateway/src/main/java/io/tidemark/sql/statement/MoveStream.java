@@ -1,0 +1,42 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.sql.syntax.Definition;
+
+/** ALTER STREAM … ON TABLE … AS OF. */
+record MoveStream(Definition.MoveStream statement) implements Change {
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    lookup.find(statement.stream()).ifPresent(locks::alter);
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    ChangeStream stream = context.lookup().changeStream(statement.stream());
+    Table table = context.lookup().table(statement.table());
+    if (table.id() != stream.table()) {
+      String own =
+          transaction
+              .catalog()
+              .table(stream.table())
+              .map(Table::label)
+              .orElse("a table '" + stream.tableName() + "' that was dropped");
+      throw Errors.invalid(
+          statement.table().position(),
+          "The "
+              + stream.label()
+              + " follows "
+              + own
+              + ", and cannot change its table. Create another stream.");
+    }
+    long version = Versions.start(context, table, statement.start());
+    transaction.move(stream, StreamPosition.after(version));
+    transaction.save(stream.withComment(stream.comment(), Times.micros(transaction.now())));
+    return Effect.NONE;
+  }
+}

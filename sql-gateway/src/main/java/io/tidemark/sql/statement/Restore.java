@@ -1,0 +1,87 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.syntax.Definition;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** RESTORE TABLE, which is a repair and so goes on during a pause. */
+record Restore(Definition.Restore statement) implements Change {
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    lookup.find(statement.table()).ifPresent(locks::alter);
+  }
+
+  @Override
+  public void lockMore(Context context, Locks locks) {
+    if (statement.withStreams()) {
+      Table table = context.lookup().writable(statement.table());
+      consumed(context, table, Versions.readable(context, table, statement.version()))
+          .keySet()
+          .forEach(locks::alter);
+    }
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Table table = context.lookup().writable(statement.table());
+    long version = Versions.readable(context, table, statement.version());
+    Map<ChangeStream, StreamPosition> consumed = consumed(context, table, version);
+    TableWriter writer = transaction.write(table, Operation.RESTORE);
+    writer.restore(version);
+    Effect effect = Effect.finish(writer);
+    if (statement.withStreams()) {
+      consumed.forEach((stream, position) -> rewind(transaction, stream, position));
+    } else if (!consumed.isEmpty()) {
+      return effect.withWarnings(List.of(warning(consumed)));
+    }
+    return effect;
+  }
+
+  /** The streams that the undone versions consumed and that still exist, and where each was. */
+  private static Map<ChangeStream, StreamPosition> consumed(
+      Context context, Table table, long version) {
+    Map<ChangeStream, StreamPosition> found =
+        new TreeMap<>(Comparator.comparingLong(ChangeStream::id));
+    context
+        .snapshot()
+        .history(table)
+        .consumedAfter(version)
+        .forEach(
+            (id, position) -> {
+              if (context.snapshot().catalog().object(id).orElse(null)
+                  instanceof ChangeStream stream) {
+                found.put(stream, position);
+              }
+            });
+    return found;
+  }
+
+  /** A stream that is already further back stays there: moving it on would skip changes. */
+  private void rewind(Transaction transaction, ChangeStream stream, StreamPosition position) {
+    StreamPosition now = transaction.catalog().head(stream).position();
+    if (position.initialRows() || (!now.initialRows() && position.version() < now.version())) {
+      try {
+        transaction.move(stream, position);
+      } catch (TidemarkException e) {
+        throw e.about("WITH STREAMS cannot rewind " + stream.label());
+      }
+    }
+  }
+
+  private static String warning(Map<ChangeStream, StreamPosition> consumed) {
+    return "The undone versions consumed "
+        + consumed.keySet().stream().map(ChangeStream::label).collect(Collectors.joining(", "))
+        + ", and those changes stay consumed. To get them back, run RESTORE again WITH STREAMS.";
+  }
+}

@@ -1,0 +1,44 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.type.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A result. The receiver closes its cursor, before the snapshot that it came from. */
+public record Rows(List<String> names, List<DataType> types, Cursor cursor) {
+  /** A result whose columns are all strings. */
+  static Rows ofText(List<String> names, Source<Object[]> rows) {
+    return of(names, Collections.nCopies(names.size(), DataType.STRING), rows);
+  }
+
+  static Rows ofLines(String name, List<String> lines) {
+    return ofText(List.of(name), Source.of(lines).map(line -> new Object[] {line}));
+  }
+
+  public static Rows of(List<String> names, List<DataType> types, Source<Object[]> rows) {
+    return new Rows(names, types, new SourceCursor(rows));
+  }
+
+  private record SourceCursor(Source<Object[]> source) implements Cursor {
+    @Override
+    public @Nullable Batch next() {
+      List<Object[]> rows = new ArrayList<>();
+      while (rows.size() < Batch.ROWS) {
+        Object[] row = source.next();
+        if (row == null) {
+          break;
+        }
+        rows.add(row);
+      }
+      return rows.isEmpty() ? null : Batch.of(rows);
+    }
+
+    @Override
+    public void close() {}
+  }
+}

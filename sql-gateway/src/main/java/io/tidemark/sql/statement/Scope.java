@@ -1,0 +1,16 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.sql.plan.Expr;
+import java.util.List;
+
+/** What a statement's text leaves open: the schema of its bare names, and its parameters. */
+public record Scope(String schema, List<Expr.Literal> parameters) {
+  public Scope inSchema(String other) {
+    return new Scope(other, parameters);
+  }
+
+  public Lookup in(Catalog catalog) {
+    return new Lookup(catalog, schema);
+  }
+}

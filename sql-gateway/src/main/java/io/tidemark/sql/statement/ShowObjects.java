@@ -1,0 +1,48 @@
+package io.tidemark.sql.statement;
+
+import com.google.re2j.Pattern;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.sql.syntax.Inspection;
+import io.tidemark.sql.syntax.ObjectKind;
+import io.tidemark.sql.syntax.QualifiedName;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** SHOW SCHEMAS, TABLES, VIEWS, STREAMS, TASKS and PUMPS. */
+record ShowObjects(Inspection.ShowObjects statement) implements Report {
+  @Override
+  public Rows open(Context context) {
+    Pattern wanted = pattern(Objects.requireNonNullElse(statement.pattern(), "%"));
+    return Rows.ofLines(
+        "Name",
+        context.snapshot().catalog().children(parent(context.lookup())).stream()
+            .filter(object -> Kinds.lists(statement.kind(), object))
+            .map(CatalogObject::name)
+            .filter(wanted::matches)
+            .toList());
+  }
+
+  private long parent(Lookup lookup) {
+    if (statement.kind() == ObjectKind.SCHEMA) {
+      return Identity.PROJECT;
+    }
+    QualifiedName schema = statement.schema();
+    return (schema == null ? lookup.currentSchema() : lookup.schema(schema)).id();
+  }
+
+  /** A LIKE pattern, in which MaxCompute's {@code *} also stands for any text. */
+  private static Pattern pattern(String like) {
+    String regex =
+        like.codePoints()
+            .mapToObj(
+                point ->
+                    switch (point) {
+                      case '%', '*' -> ".*";
+                      case '_' -> ".";
+                      default -> Pattern.quote(Character.toString(point));
+                    })
+            .collect(Collectors.joining());
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
+  }
+}

@@ -1,0 +1,56 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.syntax.Expression;
+import io.tidemark.sql.syntax.Write;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** UPDATE, as a query that gives each chosen row with its new values. */
+record Update(Write.Update statement) implements RowChange {
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    lookup.find(statement.table()).ifPresent(locks::write);
+    Input.lockStreams(lookup, statement.expressions(), locks);
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Target target = target(context);
+    Input input = input(context, target);
+    TableWriter writer = transaction.write(target.table(), Operation.UPDATE);
+    input.consume(transaction, writer::put);
+    return Effect.finish(writer);
+  }
+
+  @Override
+  public List<String> explain(Context context) {
+    Target target = target(context);
+    return input(context, target).explain("Update", target.table());
+  }
+
+  private Target target(Context context) {
+    return new Target(
+        context.lookup().updatable(statement.table(), "UPDATE"),
+        statement.table(),
+        statement.alias());
+  }
+
+  private Input input(Context context, Target target) {
+    Map<Integer, Node> assigned = target.assign(statement.assignments(), Nodes::expression);
+    List<Node> row =
+        IntStream.range(0, target.table().columns().size())
+            .mapToObj(i -> assigned.getOrDefault(i, target.column(i)))
+            .toList();
+    Expression where = statement.where();
+    return Input.of(
+        context,
+        Nodes.select(row, target.relation(), where == null ? null : Nodes.expression(where)));
+  }
+}
