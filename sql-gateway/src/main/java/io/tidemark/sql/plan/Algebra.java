@@ -39,18 +39,21 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calcite's part in planning one statement: it validates a resolved SELECT, converts it to
@@ -187,6 +190,12 @@ final class Algebra {
     return aggregate.getGroupCount() > 0 && Aggregates.sets(aggregate).size() == 1;
   }
 
+  private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
+    return call.getOperator() instanceof Opaque
+        ? Algebra::convert
+        : StandardConvertletTable.INSTANCE.get(call);
+  }
+
   private static RexNode convert(SqlRexContext context, SqlCall call) {
     List<RexNode> operands = Lists.map(call.getOperandList(), context::convertExpression);
     return Opaque.meaningOf(call) instanceof Opaque.Conjunction
@@ -199,7 +208,7 @@ final class Algebra {
 
   private final class Validator extends SqlValidatorImpl {
     Validator() {
-      super(SqlOperatorTables.of(), reader, TYPES, VALIDATION);
+      super(SqlStdOperatorTable.instance(), reader, TYPES, VALIDATION);
     }
 
     /** Every name is known to exist, so Calcite objects to one only where it is not grouped. */
@@ -225,7 +234,7 @@ final class Algebra {
   /** Builds joins and aggregates directly: Calcite's builder would reshape them by its metadata. */
   private final class Converter extends SqlToRelConverter {
     Converter(SqlValidator validator, RelOptCluster cluster) {
-      super(null, validator, reader, cluster, call -> Algebra::convert, CONVERSION);
+      super(null, validator, reader, cluster, Algebra::convertlet, CONVERSION);
     }
 
     @Override

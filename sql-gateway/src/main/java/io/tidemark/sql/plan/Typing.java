@@ -84,7 +84,15 @@ final class Typing {
   }
 
   static Expr compare(Comparison comparison, Expr left, Expr right) {
-    return fold(new Expr.Compare(comparison, against(left, right), against(right, left)));
+    return fold(new Expr.Compare(comparison, compared(left, right), compared(right, left)));
+  }
+
+  /** A column of strings is left to the comparator beside a DECIMAL, which keeps all its digits. */
+  private static Expr compared(Expr value, Expr other) {
+    Expr converted = against(value, other);
+    return other.type().kind() == TypeKind.DECIMAL && !(value instanceof Expr.Literal)
+        ? value
+        : converted;
   }
 
   /** {@code values} holds the left row, then the right. */
@@ -221,7 +229,23 @@ final class Typing {
   /** The value, ready to be compared with the other: a string takes the other's type. */
   static Expr against(Expr value, Expr other) {
     DataType common = CommonTypes.forComparison(value.type(), other.type());
-    return value.type().kind().isText() && !common.kind().isText() ? assign(value, common) : value;
+    if (!value.type().kind().isText() || common.kind().isText()) {
+      return value;
+    }
+    boolean exact = common.kind().isNumeric() && !common.kind().isFloating();
+    return assign(
+        value,
+        exact && value instanceof Expr.Literal literal && literal.value() instanceof String text
+            ? spelled(text, common)
+            : common);
+  }
+
+  /** A type with room for the digits of a number: rounded to two, '1.005' would equal 1.01. */
+  private static DataType spelled(String text, DataType common) {
+    int scale = Casts.parseNumber(text).stripTrailingZeros().scale();
+    return scale > common.scale() && scale <= DataType.MAX_PRECISION
+        ? DataType.decimal(DataType.MAX_PRECISION, scale)
+        : common;
   }
 
   /** Readies the chosen operands to be compared with the first. */
