@@ -84,9 +84,8 @@ final class Call {
   }
 
   /** Runs work that SHOW QUERIES lists under the text. */
-  void attend(Scope scope, String text, Consumer<Turn> work) {
-    try (Workspace workspace = workspace();
-        Activity.Running running = activity.start(scope.schema(), text, workspace)) {
+  void attend(Workspace workspace, Scope scope, String text, Consumer<Turn> work) {
+    try (Activity.Running running = activity.start(scope.schema(), text, workspace)) {
       workspace.check();
       work.accept(new Turn(running.id(), workspace));
     }

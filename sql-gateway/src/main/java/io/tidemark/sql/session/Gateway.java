@@ -2,6 +2,7 @@ package io.tidemark.sql.session;
 
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
+import io.tidemark.processor.work.Workspace;
 import io.tidemark.sql.plan.Planner;
 import io.tidemark.sql.statement.Activity;
 import io.tidemark.sql.statement.LoadRows;
@@ -37,7 +38,7 @@ public final class Gateway {
   /** Loads the parser and the planner, so that the first statement is not slow. */
   public static void warmUp() {
     Script script = new Script(SAMPLE);
-    while (script.next() != null) {
+    while (script.next(bytes -> {}) != null) {
       // Parsing fills the parser's caches.
     }
     Planner.warmUp();
@@ -68,8 +69,10 @@ public final class Gateway {
     call.answer(
         () -> {
           try (Receipts receipts =
-              requestIds.open(load.requestId(), () -> Fingerprint.of(load), call)) {
+                  requestIds.open(load.requestId(), () -> Fingerprint.of(load), call);
+              Workspace workspace = call.workspace()) {
             call.attend(
+                workspace,
                 scope,
                 "Load into " + load.table(),
                 turn -> new Unit(call, turn, scope, List.of(step)).commit(receipts));

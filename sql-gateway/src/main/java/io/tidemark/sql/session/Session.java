@@ -4,6 +4,7 @@ import static io.tidemark.schemas.error.ErrorCode.INVALID_STATEMENT;
 
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Reservation;
+import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
@@ -55,9 +56,14 @@ final class Session {
   }
 
   void run() {
-    for (Statement next = next(); next != null; next = next()) {
-      Statement statement = next;
-      call.attend(scope, script.excerpt(LISTED_TEXT), turn -> run(statement, turn));
+    while (true) {
+      try (Workspace workspace = call.workspace()) {
+        Statement statement = next(workspace.reserve("parsing the statement"), workspace);
+        if (statement == null) {
+          break;
+        }
+        call.attend(workspace, scope, script.excerpt(LISTED_TEXT), turn -> run(statement, turn));
+      }
     }
     if (number == 0) {
       throw ErrorCode.SYNTAX_ERROR
@@ -66,9 +72,15 @@ final class Session {
     }
   }
 
-  private @Nullable Statement next() {
+  private @Nullable Statement next(Reservation memory, Workspace workspace) {
     call.focus(number + 1, null);
-    Statement statement = script.next();
+
+    Statement statement =
+        script.next(
+            bytes -> {
+              workspace.check();
+              memory.grow(bytes);
+            });
     if (statement != null) {
       call.focus(++number, statement.position());
     }
@@ -94,12 +106,13 @@ final class Session {
 
   /** Reads the whole transaction first, so that all of its locks can be taken at once. */
   private void transact(Control.Begin begin, Call.Turn turn) {
+
     Reservation memory = turn.workspace().reserve("the statements of a transaction");
     int first = number;
     List<Step> steps = new ArrayList<>(List.of(Step.marking(first, begin.position())));
-    for (Statement statement = next(); statement != null; statement = next()) {
-      turn.workspace().check();
-      memory.grow(script.heapBytes());
+    for (Statement statement = next(memory, turn.workspace());
+        statement != null;
+        statement = next(memory, turn.workspace())) {
       if (steps.size() > MAX_STEPS + 1) {
         throw ErrorCode.LIMIT_EXCEEDED.error(
             "A transaction can have 20,000 statements. Put more rows in each INSERT.");
@@ -165,6 +178,8 @@ final class Session {
 
   private void control(Statement statement, Call.Turn turn) {
     if (statement instanceof Control.Use use) {
+      // Even if this fails in a repeat, later statements must not fall back on the old schema.
+      scope = scope.inSchema(use.schema().last().text());
       scope = scope.inSchema(scope.in(call.database().catalog()).schema(use.schema()).name());
       call.endInSchema(scope.schema());
       return;

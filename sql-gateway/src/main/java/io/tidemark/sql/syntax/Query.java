@@ -4,6 +4,7 @@ import io.tidemark.schemas.error.Position;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.EmitContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.SelectContext;
+import org.antlr.v4.runtime.ParserRuleContext;
 
 /** A parsed query. Nobody changes its tree. */
 public record Query(QueryContext tree) {
@@ -23,6 +24,10 @@ public record Query(QueryContext tree) {
 
   /** Whether any part of it says SELECT STREAM or EMIT. */
   public boolean isLive() {
+    return isLive(tree);
+  }
+
+  static boolean isLive(ParserRuleContext tree) {
     return Trees.descendants(tree).stream()
         .anyMatch(
             node ->

@@ -1,16 +1,15 @@
 package io.tidemark.sql.syntax;
 
 import io.tidemark.sql.syntax.grammar.TidemarkParser;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The statements of a request, parsed one at a time so that earlier ones can run first. */
 public final class Script {
-  private static final int BYTES_A_TOKEN = 400;
 
   private final String text;
   private Place place = Place.START;
   private int start;
-  private int tokenCount;
 
   public Script(String text) {
     this.text = text;
@@ -33,8 +32,13 @@ public final class Script {
     return scanner.parameters();
   }
 
-  /** The next statement, or null after the last. Empty statements are passed over. */
-  public @Nullable Statement next() {
+  /**
+   * The next statement, or null after the last. Empty statements are passed over.
+   *
+   * @param meter told often of the bytes that the statement has grown by, perhaps 0; it may throw
+   *     to end the parse
+   */
+  public @Nullable Statement next(LongConsumer meter) {
     TextScanner scanner = new TextScanner(text, place);
     while (scanner.peek() == ';') {
       scanner.skip();
@@ -44,17 +48,12 @@ public final class Script {
     }
     start = scanner.offset();
     place = place.forward(text, start, place.parameters());
-    StatementTokens tokens = new StatementTokens(text, place, text.length());
+    StatementTokens tokens = new StatementTokens(text, place, text.length(), meter);
     TidemarkParser.StatementContext tree =
         Parsing.parse(tokens, parser -> parser.wholeStatement().statement());
     place = tokens.place();
-    tokenCount = tokens.count();
-    return new StatementBuilder().visit(tree);
-  }
 
-  /** Roughly the heap that the last statement takes. */
-  public long heapBytes() {
-    return (long) BYTES_A_TOKEN * tokenCount;
+    return new StatementBuilder().visit(tree);
   }
 
   /** The start of the last statement's text. */

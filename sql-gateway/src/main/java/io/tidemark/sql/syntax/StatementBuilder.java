@@ -39,6 +39,11 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
 
   @Override
   public Statement visitWriteStatement(TidemarkParser.WriteStatementContext tree) {
+    if (Query.isLive(tree)) {
+      throw ErrorCode.NOT_SUPPORTED
+          .error("A write cannot wait for a live query to end. Remove STREAM or EMIT.")
+          .at(position(tree));
+    }
     return new WriteBuilder().visit(tree.write());
   }
 

@@ -5,15 +5,19 @@ import io.tidemark.schemas.error.Position;
 import io.tidemark.sql.syntax.grammar.TidemarkLexer;
 import io.tidemark.sql.syntax.grammar.TidemarkParser;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
 /**
  * The tokens of one statement: a semicolon ends them. The rows of an INSERT … VALUES are a single
- * token, and the rest are counted, which bounds the memory that a parse tree can take.
+ * token, and the rest are metered, which bounds the memory that a parse tree can take.
  */
 final class StatementTokens extends TidemarkLexer {
   private static final int MAX_TOKENS = 500_000;
+
+  /** Roughly the heap that a token takes, with its part of the tree. */
+  private static final int TOKEN_BYTES = 400;
 
   /** A {@code ?}, numbered across the request. */
   static final class Parameter extends CommonToken {
@@ -47,6 +51,7 @@ final class StatementTokens extends TidemarkLexer {
   }
 
   private final String text;
+  private final LongConsumer meter;
   private int parameters;
   private int count;
   private int depth;
@@ -55,13 +60,14 @@ final class StatementTokens extends TidemarkLexer {
   private boolean beforeInsertedRows;
 
   StatementTokens(String text, Place start, int end) {
-    super(new TextStream(text, start.offset(), end));
-    this.text = text;
-    moveTo(start);
+    this(text, start, end, bytes -> {});
   }
 
-  int count() {
-    return count;
+  StatementTokens(String text, Place start, int end, LongConsumer meter) {
+    super(new TextStream(text, start.offset(), end));
+    this.text = text;
+    this.meter = meter;
+    moveTo(start);
   }
 
   /** The place after the last token given. */
@@ -80,6 +86,7 @@ final class StatementTokens extends TidemarkLexer {
                   + " Split it, or put its values in a table.")
           .at(Trees.position(token));
     }
+    meter.accept(TOKEN_BYTES);
     prefixes = isPrefix(token.getType()) ? prefixes + 1 : 0;
     Nesting.check(prefixes - 1, token);
     Token result = translate(token);
@@ -122,7 +129,7 @@ final class StatementTokens extends TidemarkLexer {
 
   private Token rows(Token values) {
     beforeInsertedRows = false;
-    Optional<ValueRows.Found> found = ValueRows.find(text, place());
+    Optional<ValueRows.Found> found = ValueRows.find(text, place(), () -> meter.accept(0));
     if (found.isEmpty()) {
       return values;
     }

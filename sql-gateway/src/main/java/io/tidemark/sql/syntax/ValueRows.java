@@ -24,9 +24,9 @@ public final class ValueRows implements Write.Rows {
   record Found(ValueRows rows, Place end) {}
 
   /** Checks the syntax of what follows VALUES. Empty if it is a query with more than rows. */
-  static Optional<Found> find(String text, Place start) {
+  static Optional<Found> find(String text, Place start, Runnable progress) {
     CellReader cells = new CellReader(text, start);
-    boolean mayRead = readAll(cells, expression -> {});
+    boolean mayRead = readAll(cells, expression -> {}, progress);
     return cells.statementEnd().map(end -> new Found(new ValueRows(text, start, mayRead), end));
   }
 
@@ -37,16 +37,21 @@ public final class ValueRows implements Write.Rows {
   /** Gives the cells that could read a table: those with a subquery or a call. */
   public void forEachReader(Consumer<Expression> action) {
     if (mayRead) {
-      readAll(read(), action);
+      readAll(read(), action, () -> {});
     }
   }
 
-  private static boolean readAll(CellReader cells, Consumer<Expression> readers) {
+  private static boolean readAll(
+      CellReader cells, Consumer<Expression> readers, Runnable progress) {
     boolean found = false;
     while (cells.nextRow()) {
       while (cells.nextCell()) {
-        Expression cell = cells.kind() == CellReader.Kind.EXPRESSION ? cells.expression() : null;
-        if (cell != null && mayRead(cell)) {
+        if (cells.kind() != CellReader.Kind.EXPRESSION) {
+          continue;
+        }
+        progress.run();
+        Expression cell = cells.expression();
+        if (mayRead(cell)) {
           readers.accept(cell);
           found = true;
         }

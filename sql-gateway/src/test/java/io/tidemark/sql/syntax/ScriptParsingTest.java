@@ -9,6 +9,7 @@ import io.tidemark.sql.syntax.grammar.TidemarkParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,15 +89,18 @@ class ScriptParsingTest {
   void rowsOfAnInsertMakeNoTokens() {
     Script script = new Script("INSERT INTO t VALUES " + "(1, 'a'), ".repeat(300_000) + "(2, ?)");
 
-    assertThat(((Write.Insert) script.next()).rows()).isInstanceOf(ValueRows.class);
-    assertThat(script.heapBytes()).isLessThan(10_000);
+    LongAdder heap = new LongAdder();
+
+    assertThat(((Write.Insert) script.next(heap::add)).rows()).isInstanceOf(ValueRows.class);
+    assertThat(heap.sum()).isLessThan(10_000);
   }
 
   @Test
   void cellsAreReadAsTheLexerWould() {
     String sql =
         "INSERT INTO t VALUES (-9223372036854775808, 1.50, 1e3, 'a''\\n', \"b\", null, 1L, 1 -- c\n+ 2)";
-    CellReader cells = ((ValueRows) ((Write.Insert) new Script(sql).next()).rows()).read();
+    CellReader cells =
+        ((ValueRows) ((Write.Insert) new Script(sql).next(bytes -> {})).rows()).read();
     List<String> read = new ArrayList<>();
     cells.nextRow();
     while (cells.nextCell()) {
@@ -137,7 +141,7 @@ class ScriptParsingTest {
         TidemarkException.class,
         () -> {
           Script script = new Script(sql);
-          while (script.next() != null) {
+          while (script.next(bytes -> {}) != null) {
             assertThat(script.excerpt(10)).isNotEmpty();
           }
         });
