@@ -6,6 +6,8 @@ import io.tidemark.cli.server.Kafka;
 import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.server.Server;
 import io.tidemark.cli.server.ServerSettings;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.registry.RegistrySettings;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -82,6 +84,19 @@ final class ServerCommand implements Callable<Integer> {
       description = "A properties file for every Kafka client, such as SASL and TLS settings.")
   @Nullable Path kafkaConfig;
 
+  @Option(
+      names = "--schema-registry-url",
+      paramLabel = "URL",
+      description =
+          "Keep Avro schemas in this Confluent-compatible registry, not the built-in one.")
+  @Nullable String registryUrl;
+
+  @Option(
+      names = "--schema-registry-config",
+      paramLabel = "FILE",
+      description = "A properties file with that registry's credentials and TLS settings.")
+  @Nullable Path registryConfig;
+
   ServerCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -120,7 +135,24 @@ final class ServerCommand implements Callable<Integer> {
         bootstrapServers == null
             ? new Kafka.Embedded(kafkaPort, noFsync ? Durability.NO_FSYNC : Durability.FSYNC)
             : new Kafka.Outside(bootstrapServers),
-        kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig));
+        kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig),
+        registry());
+  }
+
+  private @Nullable RegistrySettings registry() {
+    if (registryUrl == null) {
+      if (registryConfig != null) {
+        throw new Refusal("--schema-registry-config needs --schema-registry-url. Give both.");
+      }
+      return null;
+    }
+    try {
+      return RegistrySettings.of(
+          registryUrl,
+          registryConfig == null ? Map.of() : ServerSettings.properties(registryConfig));
+    } catch (TidemarkException e) {
+      throw new Refusal(e.getMessage());
+    }
   }
 
   private static void checkPort(String flag, int port) {

@@ -71,9 +71,23 @@ public final class Client {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     load.options.forEach((name, value) -> query.add(name + "=" + escape(value)));
     HttpRequest.Builder request =
-        to("/v1/tables/" + escape(load.schema) + "/" + escape(load.table) + "/rows" + query)
+        to(table(load.schema, load.table) + "/rows" + query)
             .header("Content-Type", load.format.mediaType)
             .POST(BodyPublishers.ofInputStream(load.body));
+    return results(send(request)).get(0).summary();
+  }
+
+  /**
+   * Applies upserts, deletes and truncations from a log, one JSON object a line. Those that the
+   * table has seen are skipped, so a retry is always safe. An error with a position is that line's
+   * fault, and the lines before it are applied.
+   */
+  public Summary apply(String schema, String table, byte[] changes, Duration timeout) {
+    HttpRequest.Builder request =
+        to(table(schema, table) + "/changes?timeoutMs=" + timeout.toMillis())
+            .header("Content-Type", "application/x-ndjson")
+            .timeout(timeout.plusSeconds(10))
+            .POST(BodyPublishers.ofByteArray(changes));
     return results(send(request)).get(0).summary();
   }
 
@@ -155,6 +169,10 @@ public final class Client {
             + response.statusCode()
             + ", but not as Tidemark does. Check the address.",
         null);
+  }
+
+  private static String table(String schema, String table) {
+    return "/v1/tables/" + escape(schema) + "/" + escape(table);
   }
 
   private static String escape(String text) {

@@ -148,7 +148,8 @@ public final class Server implements AutoCloseable {
     try {
       NodeConfig config =
           NodeConfig.of(settings.project(), bootstrapServers, settings.stateDirectory())
-              .withKafka(settings.kafkaProperties());
+              .withKafka(settings.kafkaProperties())
+              .withRegistry(settings.registry());
       return settings.shards().isPresent()
           ? config.withShards(settings.shards().getAsInt())
           : config;

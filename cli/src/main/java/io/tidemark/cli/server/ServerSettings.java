@@ -1,6 +1,7 @@
 package io.tidemark.cli.server;
 
 import io.tidemark.broker.Durability;
+import io.tidemark.schemas.registry.RegistrySettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.net.InetAddress;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Server} is started with. Port 0 is any free one. */
 public record ServerSettings(
@@ -20,7 +22,8 @@ public record ServerSettings(
     String project,
     OptionalInt shards,
     Kafka kafka,
-    Map<String, String> kafkaProperties) {
+    Map<String, String> kafkaProperties,
+    @Nullable RegistrySettings registry) {
 
   /** For a node on free ports whose data nobody will miss. */
   public static ServerSettings throwAway(Path directory) {
@@ -31,7 +34,8 @@ public record ServerSettings(
         "tidemark",
         OptionalInt.of(1),
         new Kafka.Embedded(0, Durability.NO_FSYNC),
-        Map.of());
+        Map.of(),
+        null);
   }
 
   /** The address of {@code host}, which is refused unless it is a loopback one. */

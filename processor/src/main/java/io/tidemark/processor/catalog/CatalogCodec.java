@@ -73,6 +73,8 @@ public final class CatalogCodec {
       return CATALOG_VALUE.part("RegisteredSchema", it.id(), it.text());
     } else if (entry instanceof Subject it) {
       return CATALOG_VALUE.part("Subject", it.name(), it.schemas());
+    } else if (entry instanceof OutsideRegistry it) {
+      return CATALOG_VALUE.part("OutsideRegistry", it.address());
     }
     Project it = (Project) entry;
     return CATALOG_VALUE.part("Project", it.name(), it.uuid(), it.shards(), it.hash());
@@ -117,6 +119,7 @@ public final class CatalogCodec {
           new Claim(space(in), in.text("name"), in.number("owner"), in.optionalText("topicId"));
       case "RegisteredSchema" -> new RegisteredSchema(in.integer("id"), in.text("text"));
       case "Subject" -> new Subject(in.text("name"), in.list("schemas", Integer.class::cast));
+      case "OutsideRegistry" -> new OutsideRegistry(in.text("address"));
       case "Project" ->
           new Project(in.text("name"), in.text("uuid"), in.integer("shards"), in.text("hash"));
       default -> ObjectCodec.read(in);

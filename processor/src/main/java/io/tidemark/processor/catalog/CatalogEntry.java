@@ -12,6 +12,7 @@ public sealed interface CatalogEntry
         Claim,
         RegisteredSchema,
         Subject,
+        OutsideRegistry,
         Project,
         Commit {
   EntryKey entryKey();

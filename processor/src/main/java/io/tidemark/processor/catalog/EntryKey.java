@@ -14,7 +14,8 @@ public record EntryKey(Space space, long id, String name) {
     TOPIC,
     GROUP,
     SCHEMA,
-    SUBJECT
+    SUBJECT,
+    REGISTRY
   }
 
   public static EntryKey of(Space space, long id) {

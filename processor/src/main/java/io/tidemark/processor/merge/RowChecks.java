@@ -37,7 +37,8 @@ final class RowChecks {
               + row.length
               + " bytes, and the limit is "
               + (LARGEST_ROW >> 10)
-              + " KiB. Split its largest value over several rows, or store it elsewhere.");
+              + " KiB. Split its largest value over several rows, or store it elsewhere.",
+          new RowTooLargeException());
     }
     return row;
   }

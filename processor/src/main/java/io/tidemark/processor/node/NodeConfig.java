@@ -3,16 +3,19 @@ package io.tidemark.processor.node;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.ProjectNames;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.registry.RegistrySettings;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a node is started with.
  *
  * @param shards counts only when the project is created
  * @param workingMemory the bytes that all statements share
+ * @param registry the outside schema registry, or null for the built-in one
  */
 public record NodeConfig(
     ProjectNames names,
@@ -20,7 +23,8 @@ public record NodeConfig(
     Path stateDirectory,
     int shards,
     Clock clock,
-    long workingMemory) {
+    long workingMemory,
+    @Nullable RegistrySettings registry) {
   public static final int DEFAULT_SHARDS = 4;
 
   private static final int MOST_SHARDS = 256;
@@ -40,11 +44,12 @@ public record NodeConfig(
         stateDirectory,
         DEFAULT_SHARDS,
         Clock.systemUTC(),
-        Runtime.getRuntime().maxMemory() / 2);
+        Runtime.getRuntime().maxMemory() / 2,
+        null);
   }
 
   public NodeConfig withShards(int count) {
-    return new NodeConfig(names, kafka, stateDirectory, count, clock, workingMemory);
+    return new NodeConfig(names, kafka, stateDirectory, count, clock, workingMemory, registry);
   }
 
   /** Adds settings for every Kafka client. The bootstrap servers stay as they are. */
@@ -52,14 +57,24 @@ public record NodeConfig(
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(kafka.common());
     return new NodeConfig(
-        names, new KafkaSettings(Map.copyOf(all)), stateDirectory, shards, clock, workingMemory);
+        names,
+        new KafkaSettings(Map.copyOf(all)),
+        stateDirectory,
+        shards,
+        clock,
+        workingMemory,
+        registry);
   }
 
   public NodeConfig withClock(Clock other) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, other, workingMemory);
+    return new NodeConfig(names, kafka, stateDirectory, shards, other, workingMemory, registry);
   }
 
   public NodeConfig withWorkingMemory(long bytes) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, clock, bytes);
+    return new NodeConfig(names, kafka, stateDirectory, shards, clock, bytes, registry);
+  }
+
+  public NodeConfig withRegistry(@Nullable RegistrySettings outside) {
+    return new NodeConfig(names, kafka, stateDirectory, shards, clock, workingMemory, outside);
   }
 }

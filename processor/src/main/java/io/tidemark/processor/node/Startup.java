@@ -12,6 +12,7 @@ import io.tidemark.processor.store.LocalState;
 import io.tidemark.processor.store.Shards;
 import io.tidemark.processor.stream.Groups;
 import io.tidemark.processor.topic.BuiltInRegistry;
+import io.tidemark.processor.topic.RegistryBinding;
 import io.tidemark.processor.topic.Topics;
 import io.tidemark.processor.transaction.Definitions;
 import io.tidemark.processor.transaction.Transactions;
@@ -19,6 +20,8 @@ import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Waiting;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.registry.RegistrySettings;
+import io.tidemark.schemas.registry.RestRegistry;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import io.tidemark.schemas.type.Times;
 import java.time.Duration;
@@ -78,7 +81,7 @@ final class Startup implements AutoCloseable {
     Snapshots snapshots = new Snapshots(published, shards.all(), config.clock(), health);
     Writer writer = new Writer(log, published, shards.all(), config.clock(), health, workspaces);
     closers.push(writer::close);
-    SchemaRegistry registry = new BuiltInRegistry(writer);
+    SchemaRegistry registry = bindRegistry(writer);
     Definitions definitions = new Definitions(writer, topics, groups, registry);
     Transactions transactions =
         new Transactions(snapshots, writer, definitions, published, topics, groups, health);
@@ -103,6 +106,20 @@ final class Startup implements AutoCloseable {
   public void close() {
     while (!closers.isEmpty()) {
       closers.pop().run();
+    }
+  }
+
+  private SchemaRegistry bindRegistry(Writer writer) {
+    stage = "checking its schema registry";
+    RegistrySettings outside = config.registry();
+    SchemaRegistry registry =
+        outside == null ? new BuiltInRegistry(writer) : new RestRegistry(outside);
+    try {
+      new RegistryBinding(registry, writer).bind();
+      return registry;
+    } catch (TidemarkException e) {
+      health.check();
+      throw health.stop("The project cannot use this schema registry. " + e.getMessage(), e);
     }
   }
 

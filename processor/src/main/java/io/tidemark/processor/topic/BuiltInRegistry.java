@@ -26,6 +26,11 @@ public final class BuiltInRegistry implements SchemaRegistry {
   }
 
   @Override
+  public Optional<String> address() {
+    return Optional.empty();
+  }
+
+  @Override
   public int register(String subject, String schema) {
     if (schema.length() > LONGEST_SCHEMA || subject.length() > LONGEST_SUBJECT) {
       throw ErrorCode.LIMIT_EXCEEDED.error(

@@ -17,8 +17,10 @@ import io.tidemark.schemas.registry.SchemaRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,19 +55,29 @@ public final class Publisher {
     String changeTopic = old == null ? null : old.changeTopic();
     if (changeTopic == null && table.properties().flag(TableProperty.CHANGE_TOPIC)) {
       changeTopic =
-          createWithSuffix(table, topic + ".cdc", TopicSettings.changes(table), claims, warnings);
+          createWithSuffix(
+              table,
+              topic + ".cdc",
+              TopicSettings.changes(table),
+              name -> register(table, topic, name),
+              claims,
+              warnings);
     }
-    Publication publication =
-        PublishedFields.isJson(table)
-            ? new Publication(topic, changeTopic, 0, 0, 0)
-            : register(table, topic, changeTopic);
+    Publication publication = register(table, topic, changeTopic);
     return new Result(table.withPublication(publication), claims, warnings);
   }
 
   private Publication register(Table table, String topic, @Nullable String changeTopic) {
+    Publication old = table.publication();
+    if (PublishedFields.isJson(table)) {
+      return new Publication(topic, changeTopic, 0, 0, 0);
+    } else if (old != null
+        && Objects.equals(old.changeTopic(), changeTopic)
+        && keepsFields(table)) {
+      return old;
+    }
     List<Field> fields = table.layout().fields();
     String key = TopicSchemas.key(topic, PublishedFields.key(table));
-    Publication old = table.publication();
     int keyId = old != null ? old.keySchema() : registry.register(topic + "-key", key);
     int valueId = registry.register(topic + "-value", TopicSchemas.value(topic, fields));
     if (changeTopic == null) {
@@ -77,17 +89,28 @@ public final class Publisher {
     return new Publication(topic, changeTopic, keyId, valueId, changeId);
   }
 
+  /** DDL that leaves the fields alone must work while an outside registry is away. */
+  private boolean keepsFields(Table table) {
+    return writer
+        .catalog()
+        .table(table.id())
+        .filter(stored -> stored.layout().fields().equals(table.layout().fields()))
+        .isPresent();
+  }
+
   private String createRowTopic(
       Table table, Catalog catalog, List<Claim> claims, List<String> warnings) {
+    Consumer<String> registration = name -> register(table, name, null);
     if (!table.properties().has(TableProperty.TOPIC)) {
       String wanted =
           new ProjectNames(catalog.project().name())
               .topic(catalog.schemaOf(table).name(), table.name());
-      return createWithSuffix(table, wanted, TopicSettings.rows(table), claims, warnings);
+      return createWithSuffix(
+          table, wanted, TopicSettings.rows(table), registration, claims, warnings);
     }
     String name = table.properties().text(TableProperty.TOPIC);
     claims.add(
-        create(table, name, TopicSettings.rows(table), takenNames())
+        create(table, name, TopicSettings.rows(table), takenNames(), registration)
             .orElseThrow(
                 () ->
                     ErrorCode.OBJECT_EXISTS.error(
@@ -103,12 +126,13 @@ public final class Publisher {
       Table table,
       String wanted,
       Map<String, String> settings,
+      Consumer<String> registration,
       List<Claim> claims,
       List<String> warnings) {
     Set<String> taken = takenNames();
     for (int attempt = 1; ; attempt++) {
       String name = attempt == 1 ? wanted : wanted + "-" + attempt;
-      Optional<Claim> claim = create(table, name, settings, taken);
+      Optional<Claim> claim = create(table, name, settings, taken, registration);
       if (claim.isPresent()) {
         claims.add(claim.get());
         if (attempt > 1) {
@@ -127,10 +151,16 @@ public final class Publisher {
   }
 
   private Optional<Claim> create(
-      Table table, String name, Map<String, String> settings, Set<String> taken) {
+      Table table,
+      String name,
+      Map<String, String> settings,
+      Set<String> taken,
+      Consumer<String> registration) {
     if (taken.contains(collisionForm(name))) {
       return Optional.empty();
     }
+    // Schemas come first, so that a registry that is away or refuses leaves no topic behind.
+    registration.accept(name);
     Claim intent = new Claim(EntryKey.Space.TOPIC, name, table.id(), null);
     writer.edit(catalog -> List.of(CatalogEdit.put(intent)));
     Optional<String> id =

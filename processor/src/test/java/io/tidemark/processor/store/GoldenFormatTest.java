@@ -19,6 +19,7 @@ import io.tidemark.processor.catalog.EntryKey;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.OutsideRegistry;
 import io.tidemark.processor.catalog.Pause;
 import io.tidemark.processor.catalog.Project;
 import io.tidemark.processor.catalog.Publication;
@@ -91,6 +92,7 @@ class GoldenFormatTest {
           new DroppedTable(7),
           new Claim(EntryKey.Space.TOPIC, "shop.default.t", 2, "id"),
           new RegisteredSchema(1, "\"long\""),
+          new OutsideRegistry("http://r"),
           new Subject("shop.default.t-key", List.of(1)));
 
   @Test

@@ -8,6 +8,9 @@ public interface SchemaRegistry {
   /** One version of a subject. Versions count from 1; the id is what a record's bytes carry. */
   record SubjectVersion(String subject, int version, int id, String schema) {}
 
+  /** Where it is reached, without credentials. Empty for the one that a project holds itself. */
+  Optional<String> address();
+
   /**
    * Adds the schema to the subject, unless it is there already, and returns its id. Text that is
    * not an Avro schema is INVALID_VALUE.

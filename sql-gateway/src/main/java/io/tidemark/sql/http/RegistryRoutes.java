@@ -24,6 +24,7 @@ record RegistryRoutes(Supplier<SchemaRegistry> registry) {
   private static final long LARGEST_BODY = 2 << 20;
 
   // Confluent's codes are a status followed by two digits.
+  private static final int NOT_HERE = 40400;
   private static final int NO_SUBJECT = 40401;
   private static final int NO_VERSION = 40402;
   private static final int NO_SCHEMA = 40403;
@@ -124,9 +125,19 @@ record RegistryRoutes(Supplier<SchemaRegistry> registry) {
     return text.matches("[1-9][0-9]{0,8}") ? Optional.of(Integer.parseInt(text)) : Optional.empty();
   }
 
-  private static Handler answer(Function<Context, Object> route) {
+  /** Ids left here from before an outside registry was taken on may mean something else there. */
+  private void checkBuiltIn() {
+    Optional<String> outside = registry.get().address();
+    if (outside.isPresent()) {
+      throw new Refused(
+          NOT_HERE, "This project keeps its schemas at " + outside.get() + ". Ask that registry.");
+    }
+  }
+
+  private Handler answer(Function<Context, Object> route) {
     return context -> {
       try {
+        checkBuiltIn();
         Json.reply(context, MEDIA_TYPE, route.apply(context));
       } catch (Refused e) {
         refuse(context, e.code / 100, e.code, String.valueOf(e.getMessage()));

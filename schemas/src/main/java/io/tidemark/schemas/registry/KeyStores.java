@@ -1,0 +1,93 @@
+package io.tidemark.schemas.registry;
+
+import static io.tidemark.schemas.registry.RegistrySettings.KEYSTORE;
+import static io.tidemark.schemas.registry.RegistrySettings.TRUSTSTORE;
+
+import io.tidemark.schemas.error.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Map;
+import java.util.Optional;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the certificates that a registry's settings name. */
+final class KeyStores {
+  private KeyStores() {}
+
+  /** Empty where the JVM's own certificates serve. */
+  static Optional<SSLContext> tls(Map<String, String> settings) {
+    KeyStore trusted = read(TRUSTSTORE, settings);
+    KeyStore own = read(KEYSTORE, settings);
+    if (trusted == null && own == null) {
+      return Optional.empty();
+    }
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(own == null ? null : keys(own, settings), trust(trusted), null);
+      return Optional.of(context);
+    } catch (GeneralSecurityException e) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "The registry's key stores cannot be used (" + e + "). Check their passwords.", e);
+    }
+  }
+
+  private static KeyManager[] keys(KeyStore own, Map<String, String> settings)
+      throws GeneralSecurityException {
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(own, password(KEYSTORE, settings));
+    return keys.getKeyManagers();
+  }
+
+  private static TrustManager[] trust(@Nullable KeyStore trusted) throws GeneralSecurityException {
+    TrustManagerFactory trust =
+        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+    trust.init(trusted);
+    return trust.getTrustManagers();
+  }
+
+  private static @Nullable KeyStore read(String store, Map<String, String> settings) {
+    String location = settings.get(store + ".location");
+    if (location == null) {
+      return null;
+    }
+    String type = settings.getOrDefault(store + ".type", "PKCS12");
+    try (InputStream file = Files.newInputStream(Path.of(location))) {
+      if (type.equalsIgnoreCase("PEM") && store.equals(TRUSTSTORE)) {
+        return certificates(file);
+      }
+      KeyStore keys = KeyStore.getInstance(type);
+      keys.load(file, password(store, settings));
+      return keys;
+    } catch (IOException | GeneralSecurityException | InvalidPathException e) {
+      throw ErrorCode.INVALID_VALUE.error(
+          location + " cannot be read (" + e + "). Check the settings " + store + ".*.", e);
+    }
+  }
+
+  private static KeyStore certificates(InputStream pem)
+      throws IOException, GeneralSecurityException {
+    KeyStore keys = KeyStore.getInstance("PKCS12");
+    keys.load(null, null);
+    for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+      keys.setCertificateEntry("certificate" + keys.size(), one);
+    }
+    return keys;
+  }
+
+  private static char @Nullable [] password(String store, Map<String, String> settings) {
+    String password = settings.get(store + ".password");
+    return password == null ? null : password.toCharArray();
+  }
+}
