@@ -4,7 +4,7 @@ import java.util.Set;
 
 /** Something that SQL creates and names. */
 public sealed interface CatalogObject extends CatalogEntry
-    permits Schema, Table, ChangeStream, View, Job {
+    permits Schema, Table, ChangeStream, ForeignStream, View, Job {
   Identity identity();
 
   /** What messages call it, in lower case: "table", "mutable stream", "task". */

@@ -38,6 +38,17 @@ final class ObjectCodec {
           it.showInitialRows(),
           it.comment(),
           it.group());
+    } else if (object instanceof ForeignStream it) {
+      ForeignOptions options = it.options();
+      return CATALOG_VALUE.part(
+          "ForeignStream",
+          identity,
+          it.declared().stream().map(ObjectCodec::writeColumn).toList(),
+          options.topic(),
+          options.format(),
+          options.start(),
+          options.onError(),
+          it.deadLetterTopic());
     } else if (object instanceof View it) {
       return CATALOG_VALUE.part("View", identity, it.definition(), needs);
     } else if (object instanceof Job it) {
@@ -67,6 +78,13 @@ final class ObjectCodec {
               in.flag("showInitialRows"),
               in.optionalText("comment"),
               in.text("group"));
+      case "ForeignStream" ->
+          new ForeignStream(
+              identity,
+              in.parts("columns", ObjectCodec::readColumn),
+              new ForeignOptions(
+                  in.text("topic"), in.text("format"), in.text("start"), in.text("onError")),
+              in.optionalText("deadLetterTopic"));
       case "View" -> new View(identity, in.text("definition"), Set.copyOf(in.numbers("needs")));
       case "Job" ->
           new Job(

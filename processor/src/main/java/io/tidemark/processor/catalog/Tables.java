@@ -227,7 +227,7 @@ public final class Tables {
         .toList();
   }
 
-  private static void checkColumns(List<Column> columns) {
+  static void checkColumns(List<Column> columns) {
     if (columns.stream().filter(column -> !column.hidden()).count() > MAX_COLUMNS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "A table can have " + MAX_COLUMNS + " columns. Split it, or use a JSON column.");

@@ -55,6 +55,7 @@ final class CommitSender {
     for (CommitPlan plan : plans) {
       plan.versions().forEach(version -> sent.add(sendRows(plan.catalog(), version)));
       sendStoreWrites(plan);
+      plan.proposal().deadLetters().forEach(log::sendAndForget);
       edited.addAll(plan.edited());
     }
     if (sent.stream().anyMatch(it -> !it.last.isEmpty())) {

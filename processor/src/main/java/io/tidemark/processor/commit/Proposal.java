@@ -6,6 +6,7 @@ import io.tidemark.processor.change.Version;
 import io.tidemark.processor.work.Workspace;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ public record Proposal(
     List<TableWrite> writes,
     List<Version.Consumed> consumed,
     List<Purge> purges,
+    List<ProducerRecord<byte[], byte[]>> deadLetters,
     @Nullable Receipt receipt) {
   /** The basis of a proposal that decides everything at the commit. */
   public static final long NO_BASIS = Long.MAX_VALUE;
@@ -31,12 +33,13 @@ public record Proposal(
   public record Purge(int shard, List<byte[]> keys) {}
 
   public static Proposal editing(Workspace workspace, Function<Catalog, List<CatalogEdit>> edits) {
-    return new Proposal(NO_BASIS, workspace, edits, List.of(), List.of(), List.of(), null);
+    return new Proposal(
+        NO_BASIS, workspace, edits, List.of(), List.of(), List.of(), List.of(), null);
   }
 
   public static Proposal purging(Workspace workspace, List<Purge> purges) {
     return new Proposal(
-        NO_BASIS, workspace, catalog -> List.of(), List.of(), List.of(), purges, null);
+        NO_BASIS, workspace, catalog -> List.of(), List.of(), List.of(), purges, List.of(), null);
   }
 
   long bytes() {

@@ -17,7 +17,7 @@ final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 
   /** Enough that a long expiry never holds up the streams' groups. */
-  private static final int THREADS = 3;
+  private static final int THREADS = 4;
 
   private final Health health;
   private final Supplier<Workspace> workspaces;

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
@@ -43,6 +44,9 @@ public interface Database {
    * @param wake called when there may be a next step or an error; it must only schedule work
    */
   Feed feed(Table table, long after, Runnable wake);
+
+  /** Opens feeds on foreign streams, and finds places in their topics. */
+  ForeignTopics foreign();
 
   /** Calls the listener after commits, on the writer's thread; it must only schedule work. */
   Subscription onCommit(Runnable listener);

@@ -2,6 +2,7 @@ package io.tidemark.processor.node;
 
 import io.tidemark.processor.commit.Writer;
 import io.tidemark.processor.feed.Feeds;
+import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshots;
 import io.tidemark.processor.retention.Retention;
 import io.tidemark.processor.transaction.Transactions;
@@ -13,5 +14,6 @@ record Engine(
     Writer writer,
     Transactions transactions,
     Feeds feeds,
+    ForeignTopics foreign,
     Retention retention,
     SchemaRegistry registry) {}

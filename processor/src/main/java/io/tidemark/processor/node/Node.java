@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
@@ -89,6 +90,11 @@ public final class Node implements Database, AutoCloseable {
   @Override
   public Feed feed(Table table, long after, Runnable wake) {
     return running().feeds().open(table, after, wake);
+  }
+
+  @Override
+  public ForeignTopics foreign() {
+    return running().foreign();
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.commit.ProjectLog;
 import io.tidemark.processor.commit.Writer;
 import io.tidemark.processor.feed.Feeds;
+import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshots;
 import io.tidemark.processor.retention.JournalTrimmer;
 import io.tidemark.processor.retention.Retention;
@@ -78,10 +79,13 @@ final class Startup implements AutoCloseable {
 
     stage = "bringing its shards up to date from Kafka";
     Shards shards = startShards(published.catalog());
-    Snapshots snapshots = new Snapshots(published, shards.all(), config.clock(), health);
     Writer writer = new Writer(log, published, shards.all(), config.clock(), health, workspaces);
     closers.push(writer::close);
     SchemaRegistry registry = bindRegistry(writer);
+    ForeignTopics foreign = new ForeignTopics(config.kafka(), topics, registry, published);
+    closers.push(foreign::close);
+    Snapshots snapshots =
+        new Snapshots(published, shards.all(), config.clock(), health, foreign::scan);
     Definitions definitions = new Definitions(writer, topics, groups, registry);
     Transactions transactions =
         new Transactions(snapshots, writer, definitions, published, topics, groups, health);
@@ -91,6 +95,7 @@ final class Startup implements AutoCloseable {
 
     Chores chores = new Chores(health, workspaces);
     closers.push(chores::close);
+    chores.every(Duration.ofMillis(50), "Watching foreign topics", workspace -> foreign.watch());
     chores.every(Duration.ofSeconds(1), "Following consumer groups", transactions::followGroups);
     chores.every(Duration.ofSeconds(5), "Trimming the journal", workspace -> trimmer.trim());
     chores.every(Duration.ofSeconds(10), "Expiry", retention::expireAll);
@@ -99,7 +104,7 @@ final class Startup implements AutoCloseable {
         Duration.ofMinutes(10),
         "Checkpointing the stores",
         workspace -> shards.checkpoint(published.catalog()));
-    return new Engine(snapshots, writer, transactions, feeds, retention, registry);
+    return new Engine(snapshots, writer, transactions, feeds, foreign, retention, registry);
   }
 
   @Override

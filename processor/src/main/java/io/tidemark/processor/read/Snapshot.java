@@ -2,6 +2,7 @@ package io.tidemark.processor.read;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.work.Workspace;
@@ -38,6 +39,9 @@ public interface Snapshot extends AutoCloseable {
 
   /** What a stream has to give, as rows of {@link Table#changeColumns}. It consumes nothing. */
   Cursor read(ChangeStream stream);
+
+  /** The rows that a foreign stream's topic holds when this is called. No snapshot covers them. */
+  Cursor read(ForeignStream stream);
 
   StreamStatus status(ChangeStream stream);
 

@@ -1,6 +1,7 @@
 package io.tidemark.processor.read;
 
 import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.store.Shard;
 import io.tidemark.processor.work.Health;
@@ -10,6 +11,7 @@ import java.time.Clock;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** Opens snapshots, and knows which are open, so that nothing they need is freed. */
 public final class Snapshots {
@@ -48,11 +50,18 @@ public final class Snapshots {
   private final List<Shard> shards;
   private final Clock clock;
   private final Health health;
+  private final BiFunction<ForeignStream, Workspace, Cursor> foreign;
 
   /** Oldest first. */
   private final Set<Pin> pins = new LinkedHashSet<>();
 
-  public Snapshots(Published published, List<Shard> shards, Clock clock, Health health) {
+  public Snapshots(
+      Published published,
+      List<Shard> shards,
+      Clock clock,
+      Health health,
+      BiFunction<ForeignStream, Workspace, Cursor> foreign) {
+    this.foreign = foreign;
     this.published = published;
     this.shards = shards;
     this.clock = clock;
@@ -75,6 +84,10 @@ public final class Snapshots {
 
   public List<Shard> shards() {
     return shards;
+  }
+
+  BiFunction<ForeignStream, Workspace, Cursor> foreign() {
+    return foreign;
   }
 
   Health health() {

@@ -2,6 +2,7 @@ package io.tidemark.processor.read;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
@@ -19,6 +20,7 @@ import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 
 /** A snapshot that reads the shards. The engine's own layers also reach its encoded rows. */
 public class StoreSnapshot implements Snapshot {
@@ -27,10 +29,12 @@ public class StoreSnapshot implements Snapshot {
   private final Snapshots.Pin pin;
   private final ShardViews views;
   private final Health health;
+  private final BiFunction<ForeignStream, Workspace, Cursor> foreign;
   private final Map<VersionKey, TableVersion> versions = new HashMap<>();
 
   protected StoreSnapshot(Snapshots source, Workspace workspace) {
     health = source.health();
+    foreign = source.foreign();
     pin = source.pin(workspace);
     views = new ShardViews(source.shards(), pin.catalog().commit().sequences(), workspace::check);
   }
@@ -121,6 +125,11 @@ public class StoreSnapshot implements Snapshot {
     return position.initialRows()
         ? cursors(table).initialRows(rows(table, newest), catalog().head(table), stream.mode())
         : cursors(table).range(position.version(), newest, stream.mode());
+  }
+
+  @Override
+  public final Cursor read(ForeignStream stream) {
+    return foreign.apply(stream, workspace());
   }
 
   @Override

@@ -2,9 +2,11 @@ package io.tidemark.processor.topic;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Publication;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
@@ -26,12 +28,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a table the topics and registered schemas that its definition needs, ahead of the commit
+ * Gives an object the topics and registered schemas that its definition needs, ahead of the commit
  * that stores it. Each topic is claimed before it is created, so a crash leaves nothing unknown.
  */
 public final class Publisher {
-  /** The table with its publication, and the claims to commit with it. */
-  public record Result(Table table, List<Claim> claims, List<String> warnings) {}
+  /** The object with its topics, and the claims to commit with it. */
+  public record Result(CatalogObject object, List<Claim> claims, List<String> warnings) {}
 
   private final Topics topics;
   private final SchemaRegistry registry;
@@ -44,27 +46,44 @@ public final class Publisher {
   }
 
   /** The catalog is the one that the commit will make. */
-  public Result publish(Table table, Catalog catalog) {
+  public Result publish(CatalogObject object, Catalog catalog) {
     List<Claim> claims = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
-    if (table.kind() == TableKind.STATE) {
-      return new Result(table, claims, warnings);
+    CatalogObject published = object;
+    if (object instanceof Table table && table.kind() != TableKind.STATE) {
+      published = publish(table, catalog, claims, warnings);
+    } else if (object instanceof ForeignStream stream
+        && stream.options().sendsDeadLetters()
+        && stream.deadLetterTopic() == null) {
+      String wanted = defaultTopic(stream, catalog) + ".dlq";
+      published =
+          stream.withDeadLetterTopic(
+              createWithSuffix(
+                  wanted, TopicSpec.deadLetters(stream), name -> {}, claims, warnings));
     }
+    return new Result(published, claims, warnings);
+  }
+
+  private static String defaultTopic(CatalogObject object, Catalog catalog) {
+    return new ProjectNames(catalog.project().name())
+        .topic(catalog.schemaOf(object).name(), object.name());
+  }
+
+  private Table publish(Table table, Catalog catalog, List<Claim> claims, List<String> warnings) {
     Publication old = table.publication();
     String topic = old != null ? old.topic() : createRowTopic(table, catalog, claims, warnings);
     String changeTopic = old == null ? null : old.changeTopic();
     if (changeTopic == null && table.properties().flag(TableProperty.CHANGE_TOPIC)) {
       changeTopic =
           createWithSuffix(
-              table,
               topic + ".cdc",
-              TopicSettings.changes(table),
+              TopicSpec.changes(table),
               name -> register(table, topic, name),
               claims,
               warnings);
     }
     Publication publication = register(table, topic, changeTopic);
-    return new Result(table.withPublication(publication), claims, warnings);
+    return table.withPublication(publication);
   }
 
   private Publication register(Table table, String topic, @Nullable String changeTopic) {
@@ -102,15 +121,12 @@ public final class Publisher {
       Table table, Catalog catalog, List<Claim> claims, List<String> warnings) {
     Consumer<String> registration = name -> register(table, name, null);
     if (!table.properties().has(TableProperty.TOPIC)) {
-      String wanted =
-          new ProjectNames(catalog.project().name())
-              .topic(catalog.schemaOf(table).name(), table.name());
       return createWithSuffix(
-          table, wanted, TopicSettings.rows(table), registration, claims, warnings);
+          defaultTopic(table, catalog), TopicSpec.rows(table), registration, claims, warnings);
     }
     String name = table.properties().text(TableProperty.TOPIC);
     claims.add(
-        create(table, name, TopicSettings.rows(table), takenNames(), registration)
+        create(name, TopicSpec.rows(table), takenNames(), registration)
             .orElseThrow(
                 () ->
                     ErrorCode.OBJECT_EXISTS.error(
@@ -123,16 +139,15 @@ public final class Publisher {
   }
 
   private String createWithSuffix(
-      Table table,
       String wanted,
-      Map<String, String> settings,
+      TopicSpec spec,
       Consumer<String> registration,
       List<Claim> claims,
       List<String> warnings) {
     Set<String> taken = takenNames();
     for (int attempt = 1; ; attempt++) {
       String name = attempt == 1 ? wanted : wanted + "-" + attempt;
-      Optional<Claim> claim = create(table, name, settings, taken, registration);
+      Optional<Claim> claim = create(name, spec, taken, registration);
       if (claim.isPresent()) {
         claims.add(claim.get());
         if (attempt > 1) {
@@ -140,7 +155,7 @@ public final class Publisher {
               "The topic name '"
                   + wanted
                   + "' is taken, so "
-                  + table.label()
+                  + spec.owner().label()
                   + " uses '"
                   + name
                   + "'.");
@@ -151,24 +166,19 @@ public final class Publisher {
   }
 
   private Optional<Claim> create(
-      Table table,
-      String name,
-      Map<String, String> settings,
-      Set<String> taken,
-      Consumer<String> registration) {
+      String name, TopicSpec spec, Set<String> taken, Consumer<String> registration) {
     if (taken.contains(collisionForm(name))) {
       return Optional.empty();
     }
     // Schemas come first, so that a registry that is away or refuses leaves no topic behind.
     registration.accept(name);
-    Claim intent = new Claim(EntryKey.Space.TOPIC, name, table.id(), null);
+    Claim intent = new Claim(EntryKey.Space.TOPIC, name, spec.owner().id(), null);
     writer.edit(catalog -> List.of(CatalogEdit.put(intent)));
-    Optional<String> id =
-        topics.create(name, table.properties().number(TableProperty.PARTITIONS), settings);
+    Optional<String> id = topics.create(name, spec.partitions(), spec.settings());
     if (id.isEmpty()) {
       writer.edit(catalog -> List.of(CatalogEdit.remove(intent.entryKey())));
     }
-    return id.map(it -> new Claim(EntryKey.Space.TOPIC, name, table.id(), it));
+    return id.map(it -> new Claim(EntryKey.Space.TOPIC, name, spec.owner().id(), it));
   }
 
   /** The topics that exist, and those of tables, whose news may not have reached every broker. */

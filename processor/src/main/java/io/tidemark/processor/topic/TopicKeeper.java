@@ -2,12 +2,10 @@ package io.tidemark.processor.topic;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.EntryKey;
-import io.tidemark.processor.catalog.Publication;
-import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableProperty;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +21,6 @@ import org.slf4j.LoggerFactory;
 public final class TopicKeeper {
   private static final Logger LOG = LoggerFactory.getLogger(TopicKeeper.class);
 
-  private record Wanted(Table table, Map<String, String> settings) {}
-
   private final Topics topics;
   private final CatalogWriter writer;
 
@@ -39,19 +35,19 @@ public final class TopicKeeper {
   /** Deletes the claimed topics that no table uses, and gives the others their tables' settings. */
   public void settle() {
     Catalog catalog = writer.catalog();
-    Map<String, Wanted> wanted = wanted(catalog);
+    Map<String, TopicSpec> wanted = wanted(catalog);
     Map<String, Map<String, String>> changed = new HashMap<>();
     Map<String, Map<String, String>> current = new HashMap<>();
     List<CatalogEdit> released = new ArrayList<>();
     for (Claim claim : claims(catalog)) {
-      Wanted use = wanted.get(claim.name());
+      TopicSpec use = wanted.get(claim.name());
       if (use == null) {
         delete(claim);
         released.add(CatalogEdit.remove(claim.entryKey()));
       } else {
-        current.put(String.valueOf(claim.topicId()), use.settings);
-        if (!use.settings.equals(configured.get(String.valueOf(claim.topicId())))) {
-          changed.put(claim.name(), use.settings);
+        current.put(String.valueOf(claim.topicId()), use.settings());
+        if (!use.settings().equals(configured.get(String.valueOf(claim.topicId())))) {
+          changed.put(claim.name(), use.settings());
         }
       }
     }
@@ -67,12 +63,11 @@ public final class TopicKeeper {
 
   /** Notes the topics that were just created, so that they are not configured a second time. */
   public void created(Publisher.Result result) {
-    Map<String, Wanted> wanted = new HashMap<>();
-    addTopicsOf(result.table(), wanted);
+    Map<String, TopicSpec> wanted = TopicSpec.of(result.object());
     for (Claim claim : result.claims()) {
       configured.put(
           String.valueOf(claim.topicId()),
-          Objects.requireNonNull(wanted.get(claim.name())).settings);
+          Objects.requireNonNull(wanted.get(claim.name())).settings());
     }
   }
 
@@ -89,10 +84,10 @@ public final class TopicKeeper {
             });
   }
 
-  private void replace(String name, Wanted use) {
+  private void replace(String name, TopicSpec use) {
     topics
-        .create(name, use.table.properties().number(TableProperty.PARTITIONS), use.settings)
-        .map(id -> new Claim(EntryKey.Space.TOPIC, name, use.table.id(), id))
+        .create(name, use.partitions(), use.settings())
+        .map(id -> new Claim(EntryKey.Space.TOPIC, name, use.owner().id(), id))
         .ifPresent(
             claim -> {
               writer.edit(catalog -> List.of(CatalogEdit.put(claim)));
@@ -100,7 +95,7 @@ public final class TopicKeeper {
                   "Topic {} was deleted from outside, and has been created again. The {} is whole,"
                       + " but the topic holds only the changes from now on.",
                   name,
-                  use.table.label());
+                  use.owner().label());
             });
   }
 
@@ -120,19 +115,9 @@ public final class TopicKeeper {
     return catalog.all(Claim.class).filter(claim -> claim.space() == EntryKey.Space.TOPIC).toList();
   }
 
-  private static Map<String, Wanted> wanted(Catalog catalog) {
-    Map<String, Wanted> wanted = new HashMap<>();
-    catalog.all(Table.class).forEach(table -> addTopicsOf(table, wanted));
+  private static Map<String, TopicSpec> wanted(Catalog catalog) {
+    Map<String, TopicSpec> wanted = new HashMap<>();
+    catalog.all(CatalogObject.class).forEach(object -> wanted.putAll(TopicSpec.of(object)));
     return wanted;
-  }
-
-  private static void addTopicsOf(Table table, Map<String, Wanted> wanted) {
-    Publication publication = table.publication();
-    if (publication != null) {
-      wanted.put(publication.topic(), new Wanted(table, TopicSettings.rows(table)));
-      if (publication.changeTopic() != null) {
-        wanted.put(publication.changeTopic(), new Wanted(table, TopicSettings.changes(table)));
-      }
-    }
   }
 }

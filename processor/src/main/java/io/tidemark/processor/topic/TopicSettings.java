@@ -35,6 +35,10 @@ public final class TopicSettings {
           "min.compaction.lag.ms", "0",
           "delete.retention.ms", millis(LocalState.DELETE_RETENTION));
 
+  /** Each is the only trace of a record that was not applied, so none expires. */
+  static final Map<String, String> DEAD_LETTERS =
+      Map.of("cleanup.policy", "delete", "retention.ms", "-1", "retention.bytes", "-1");
+
   /** Gives a plain consumer time to read a commit, even where the table keeps nothing. */
   private static final Duration SHORTEST_RETENTION = Duration.ofHours(1);
 

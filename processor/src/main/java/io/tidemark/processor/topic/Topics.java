@@ -23,6 +23,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** The calls that create, change and delete topics. Each waits, and fails with UNAVAILABLE. */
 public final class Topics {
@@ -82,23 +83,42 @@ public final class Topics {
 
   /** Whether nothing was ever written to a topic. */
   boolean isUnwritten(String topic) {
-    List<TopicPartition> partitions =
-        Answers.of(admin.describeTopics(List.of(topic)).allTopicNames()).values().stream()
-            .flatMap(description -> description.partitions().stream())
-            .map(partition -> new TopicPartition(topic, partition.partition()))
-            .toList();
-    return ends(partitions, IsolationLevel.READ_UNCOMMITTED).values().stream()
+    return ends(partitions(topic), IsolationLevel.READ_UNCOMMITTED).values().stream()
         .allMatch(end -> end == 0);
   }
 
   public Map<TopicPartition, Long> ends(
       Collection<TopicPartition> partitions, IsolationLevel isolation) {
-    Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
-    partitions.forEach(partition -> latest.put(partition, OffsetSpec.latest()));
-    Map<TopicPartition, Long> ends = new HashMap<>();
-    Answers.of(admin.listOffsets(latest, new ListOffsetsOptions(isolation)).all())
-        .forEach((partition, found) -> ends.put(partition, found.offset()));
-    return ends;
+    return find(partitions, OffsetSpec.latest(), isolation);
+  }
+
+  /** An offset among the committed records of each partition; none if there is no such topic. */
+  public Map<Integer, Long> offsets(String topic, OffsetSpec which) {
+    return find(partitions(topic), which, IsolationLevel.READ_COMMITTED).entrySet().stream()
+        .collect(Collectors.toMap(it -> it.getKey().partition(), Map.Entry::getValue));
+  }
+
+  private List<TopicPartition> partitions(String topic) {
+    return Answers.unless(
+            UnknownTopicOrPartitionException.class,
+            admin.describeTopics(List.of(topic)).allTopicNames())
+        .stream()
+        .flatMap(found -> found.values().stream())
+        .flatMap(description -> description.partitions().stream())
+        .map(partition -> new TopicPartition(topic, partition.partition()))
+        .toList();
+  }
+
+  private Map<TopicPartition, Long> find(
+      Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    if (!partitions.isEmpty()) {
+      Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+      partitions.forEach(partition -> wanted.put(partition, which));
+      Answers.of(admin.listOffsets(wanted, new ListOffsetsOptions(isolation)).all())
+          .forEach((partition, found) -> offsets.put(partition, found.offset()));
+    }
+    return offsets;
   }
 
   /** Deletes the records before the offsets. */

@@ -83,11 +83,11 @@ final class CatalogChanges {
     return edits.keySet().stream().anyMatch(key -> key.space() == Space.OBJECT);
   }
 
-  List<Table> savedTables() {
+  List<CatalogObject> saved() {
     return edits.values().stream()
         .map(CatalogEdit::entry)
-        .filter(Table.class::isInstance)
-        .map(Table.class::cast)
+        .filter(CatalogObject.class::isInstance)
+        .map(CatalogObject.class::cast)
         .toList();
   }
 

@@ -2,9 +2,9 @@ package io.tidemark.processor.transaction;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
+import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.EntryKey;
-import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.commit.Outcome;
 import io.tidemark.processor.commit.Proposal;
 import io.tidemark.processor.commit.Writer;
@@ -55,10 +55,10 @@ public final class Definitions {
     try (lock) {
       changes.checkedAgainst(writer.catalog());
       try {
-        for (Table table : changes.savedTables()) {
-          Publisher.Result result = publisher.publish(table, changes.view());
+        for (CatalogObject object : changes.saved()) {
+          Publisher.Result result = publisher.publish(object, changes.view());
           keeper.created(result);
-          changes.put(result.table());
+          changes.put(result.object());
           result.claims().forEach(changes::put);
           warnings.addAll(result.warnings());
         }

@@ -162,7 +162,7 @@ final class GroupFollower {
             .filter(stream -> isCaughtUp(catalog, stream))
             .flatMap(stream -> stream.partitions().stream())
             .toList();
-    return partitions.isEmpty() ? Map.of() : topics.ends(partitions, IsolationLevel.READ_COMMITTED);
+    return topics.ends(partitions, IsolationLevel.READ_COMMITTED);
   }
 
   private static boolean isCaughtUp(Catalog catalog, GroupPosition stream) {

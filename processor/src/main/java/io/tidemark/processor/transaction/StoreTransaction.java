@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
@@ -22,6 +23,8 @@ import io.tidemark.processor.commit.Proposal;
 import io.tidemark.processor.commit.Receipt;
 import io.tidemark.processor.commit.TableWrite;
 import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.foreign.DeadLetter;
+import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.merge.Mutations;
 import io.tidemark.processor.read.Snapshots;
 import io.tidemark.processor.read.StoreSnapshot;
@@ -34,6 +37,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A snapshot, the locks that it was taken under, and what it has written so far. */
@@ -48,6 +52,7 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
   private final List<StatementWriter> writers = new ArrayList<>();
   private final Map<Long, Version.Consumed> consumed = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final List<ProducerRecord<byte[], byte[]>> deadLetters = new ArrayList<>();
   private boolean ended;
 
   StoreTransaction(
@@ -168,6 +173,11 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
   }
 
   @Override
+  public void deadLetter(ForeignStream stream, ForeignRecord record, String reason) {
+    deadLetters.add(DeadLetter.of(stream, record, reason));
+  }
+
+  @Override
   public void pause(CatalogObject stream) {
     requireExclusive(stream);
     changes.put(new Pause(stream.id()));
@@ -198,6 +208,7 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
             writes.values().stream().filter(it -> catalog().table(it.table()).isPresent()).toList(),
             List.copyOf(consumed.values()),
             List.of(),
+            deadLetters,
             receipt);
     try {
       return changes.isDdl()

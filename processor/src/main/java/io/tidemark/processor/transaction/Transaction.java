@@ -2,6 +2,7 @@ package io.tidemark.processor.transaction;
 
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.ReadMode;
@@ -10,6 +11,7 @@ import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.commit.Outcome;
 import io.tidemark.processor.commit.Receipt;
+import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.read.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +65,9 @@ public interface Transaction extends Snapshot {
    * topic. {@code Catalog.offsets} reads it back.
    */
   void position(CatalogObject owner, String source, Map<Integer, Long> next);
+
+  /** Sends a record to the dead-letter topic of a stream that has one, with the commit. */
+  void deadLetter(ForeignStream stream, ForeignRecord record, String reason);
 
   void pause(CatalogObject stream);
 

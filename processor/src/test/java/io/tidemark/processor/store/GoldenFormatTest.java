@@ -16,6 +16,8 @@ import io.tidemark.processor.catalog.Commit;
 import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.DroppedTable;
 import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.ForeignOptions;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
@@ -82,6 +84,11 @@ class GoldenFormatTest {
           new Schema(new Identity(1, 0, "default", TIME, TIME)),
           Tables.addColumn(TABLE, new ColumnDefinition("Größe", DataType.INT, false, 7L, "cm")),
           new ChangeStream(identity(3), 2, "t", ReadMode.CDC, true, "why", "group"),
+          ForeignStream.create(
+                  identity(6),
+                  List.of(ColumnDefinition.of("n", DataType.INT)),
+                  ForeignOptions.DEFAULTS.with("topic", "t"))
+              .withDeadLetterTopic("dlq"),
           new View(identity(4), "text", Set.of(2L, 3L)),
           new Job(identity(5), Job.Kind.PUMP, "text", Set.of(2L), true),
           new TableHead(2, TIME, 5, TIME + 1, 2, new Counters(1, 2, 3, 4, 5, 6), List.of(7L)),

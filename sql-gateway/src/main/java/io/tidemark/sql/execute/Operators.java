@@ -89,6 +89,8 @@ final class Operators {
           execution.rows(snapshot.changes(it.table(), it.after(), it.upTo(), it.mode()), owner);
     } else if (plan instanceof Plan.Unconsumed it) {
       return owner -> execution.rows(snapshot.read(it.stream()), owner);
+    } else if (plan instanceof Plan.Foreign it) {
+      return owner -> execution.rows(snapshot.read(it.stream()), owner);
     } else if (plan instanceof Plan.Values values) {
       return owner ->
           execution

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.JsonText;
 import io.tidemark.schemas.type.TypeKind;
 import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.function.JsonPath.Found;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.JsonText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package io.tidemark.sql.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidemark.schemas.avro.AvroValues;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;

@@ -1,11 +1,11 @@
 package io.tidemark.sql.load;
 
+import io.tidemark.schemas.avro.AvroValues;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Objects;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
@@ -32,7 +32,7 @@ final class AvroRows {
                 + ". Write a record for each row.");
       }
       List<Schema.Field> fields = file.schema().getFields();
-      int[] slots = rows.slots(fields.stream().map(AvroRows::columnName).toList(), 1);
+      int[] slots = rows.slots(fields.stream().map(AvroValues::columnName).toList(), 1);
       while (file.hasNext()) {
         readRow(file.next(), fields, slots);
       }
@@ -45,11 +45,6 @@ final class AvroRows {
           ErrorCode.INVALID_VALUE.error(
               "The Avro file is damaged or cut short at this record. Write it again.", damaged));
     }
-  }
-
-  /** A table's own schema keeps a name that Avro forbids in a property. */
-  private static String columnName(Schema.Field field) {
-    return Objects.requireNonNullElse(field.getProp("sqlName"), field.name());
   }
 
   private void readRow(BinaryDecoder decoder, List<Schema.Field> fields, int[] slots)

@@ -69,6 +69,9 @@ public final class Explain {
           "Changes of %s in versions (%s, %s], as %s"
               .formatted(table.name(), changes.after(), changes.upTo(), lower(changes.mode())),
           names(table.changeColumns(changes.mode())));
+    } else if (plan instanceof Plan.Foreign read) {
+      return new Step(
+          "Scan topic " + read.stream().options().topic(), names(read.stream().columns()));
     } else if (plan instanceof Plan.Unconsumed read) {
       return new Step(
           "Changes of stream " + read.stream().name() + ", as " + lower(read.stream().mode()),

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
@@ -14,7 +15,9 @@ import io.tidemark.schemas.error.TidemarkException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves the items of FROM: tables, streams, views, named queries and subqueries. */
 final class FromResolver {
@@ -131,6 +134,8 @@ final class FromResolver {
       }
       planning.read(stream);
       return stored(new Plan.Unconsumed(stream, table), table, stream.mode());
+    } else if (object instanceof ForeignStream stream) {
+      return withColumns(new Plan.Foreign(stream), stream.columns(), Column::name);
     } else if (object instanceof View view) {
       try {
         return view(ViewDefinition.parse(view.definition()), named);
@@ -144,12 +149,18 @@ final class FromResolver {
 
   private From stored(Plan plan, Table table, ReadMode mode) {
     planning.read(context.names(), table);
-    List<Column> columns = table.changeColumns(mode);
+    return withColumns(
+        plan, table.changeColumns(mode), column -> context.names().nameOf(table, column));
+  }
+
+  /** A column that is given no name cannot be read. */
+  private From withColumns(
+      Plan plan, List<Column> columns, Function<Column, @Nullable String> naming) {
     From from =
         From.of(algebra, new Resolved.Planned(Lists.map(columns, Column::name), () -> plan));
     List<Slot> slots = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      String name = context.names().nameOf(table, columns.get(i));
+      String name = naming.apply(columns.get(i));
       if (name != null) {
         Slot.Visibility visibility =
             columns.get(i).hidden() ? Slot.Visibility.HIDDEN : Slot.Visibility.SHOWN;

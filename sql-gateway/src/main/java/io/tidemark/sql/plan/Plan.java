@@ -2,6 +2,7 @@ package io.tidemark.sql.plan;
 
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.schemas.type.DataType;
@@ -100,6 +101,14 @@ public sealed interface Plan {
     @Override
     public List<DataType> types() {
       return Lists.map(table.changeColumns(stream.mode()), Column::type);
+    }
+  }
+
+  /** The rows that a foreign stream's topic holds. */
+  record Foreign(ForeignStream stream) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return Lists.map(stream.columns(), Column::type);
     }
   }
 

@@ -2,6 +2,7 @@ package io.tidemark.sql.statement;
 
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.processor.read.Cursor;
@@ -44,7 +45,13 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
   public Effect apply(Context context, Transaction transaction) {
     List<String> warnings = new ArrayList<>();
     for (CatalogObject stream : streams(context.lookup())) {
-      if (statement.action() == StreamAction.PAUSE) {
+      if (stream instanceof ForeignStream) {
+        warnings.add(
+            statement.action()
+                + " does not apply to "
+                + stream.label()
+                + ", and did nothing. ALTER PUMP stops or rewinds its readers.");
+      } else if (statement.action() == StreamAction.PAUSE) {
         transaction.pause(stream);
       } else if (statement.action() == StreamAction.RESUME) {
         transaction.resume(stream);

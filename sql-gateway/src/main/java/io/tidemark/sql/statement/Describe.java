@@ -5,6 +5,8 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.ForeignOptions;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.processor.catalog.Publication;
 import io.tidemark.processor.catalog.Schema;
@@ -39,6 +41,8 @@ record Describe(Inspection.Describe statement) implements Report {
       return stream(catalog, stream, context.snapshot().status(stream)).rows();
     } else if (object instanceof Table table) {
       return table(catalog, table).rows();
+    } else if (object instanceof ForeignStream stream) {
+      return foreign(catalog, stream).rows();
     } else if (object instanceof View view) {
       return view(context, view).rows();
     }
@@ -55,10 +59,7 @@ record Describe(Inspection.Describe statement) implements Report {
   }
 
   private static Facts table(Catalog catalog, Table table) {
-    Facts facts = new Facts();
-    table.columns().stream()
-        .filter(column -> !column.hidden())
-        .forEach(column -> facts.add(column.name(), ShowCreate.declaration(column)));
+    Facts facts = columns(table.columns());
     identity(facts, catalog, table)
         .add("Comment", table.comment())
         .add("Primary Key", table.hasPrimaryKey() ? names(table.keyColumns()) : null)
@@ -80,6 +81,25 @@ record Describe(Inspection.Describe statement) implements Report {
     if (table.kind() == TableKind.NATIVE_STREAM) {
       facts.add("Clock", Times.ofMicros(counters.clock())).add("Late Rows", counters.lateRows());
     }
+    return facts;
+  }
+
+  private static Facts foreign(Catalog catalog, ForeignStream stream) {
+    ForeignOptions options = stream.options();
+    return identity(columns(stream.declared()), catalog, stream)
+        .add("Topic", options.topic())
+        .add("Format", options.format())
+        .add("Start", options.start())
+        .add("On Error", options.onError())
+        .add("Dead Letter Topic", stream.deadLetterTopic())
+        .add("State", state(catalog, stream));
+  }
+
+  private static Facts columns(List<Column> columns) {
+    Facts facts = new Facts();
+    columns.stream()
+        .filter(column -> !column.hidden())
+        .forEach(column -> facts.add(column.name(), ShowCreate.declaration(column)));
     return facts;
   }
 

@@ -1,7 +1,6 @@
 package io.tidemark.sql.statement;
 
 import io.tidemark.processor.catalog.CatalogObject;
-import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.processor.catalog.Schema;
@@ -25,7 +24,7 @@ final class Kinds {
     } else if (object instanceof Schema) {
       return ObjectKind.SCHEMA;
     }
-    return object instanceof ChangeStream ? ObjectKind.STREAM : ObjectKind.VIEW;
+    return object instanceof View ? ObjectKind.VIEW : ObjectKind.STREAM;
   }
 
   /** A mutable stream answers to both of its words. */

@@ -7,6 +7,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.View;
 import io.tidemark.sql.plan.ViewDefinition;
@@ -34,6 +35,15 @@ record ShowCreate(Inspection.ShowCreate statement) implements Report {
   private static String text(Context context, CatalogObject object) {
     if (object instanceof Table table) {
       return table(table);
+    } else if (object instanceof ForeignStream stream) {
+      return "CREATE FOREIGN STREAM "
+          + name(stream.name())
+          + " (\n  "
+          + String.join(",\n  ", columns(stream.declared()))
+          + "\n)\nOPTIONS "
+          + stream.options().byName().entrySet().stream()
+              .map(option -> option.getKey() + " " + string(option.getValue()))
+              .collect(Collectors.joining(", ", "(", ")"));
     } else if (object instanceof View view) {
       ViewDefinition definition = ViewDefinition.parse(view.definition());
       return "CREATE VIEW "
@@ -65,7 +75,7 @@ record ShowCreate(Inspection.ShowCreate statement) implements Report {
           case NATIVE_STREAM -> "STREAM";
           default -> "TABLE";
         };
-    List<String> elements = new ArrayList<>(columns(table, Column.Role.DECLARED));
+    List<String> elements = new ArrayList<>(columns(table.columnsIn(Column.Role.DECLARED)));
     if (table.hasPrimaryKey()) {
       List<String> key = table.definition().key();
       elements.add(
@@ -73,7 +83,7 @@ record ShowCreate(Inspection.ShowCreate statement) implements Report {
               + names(
                   key.isEmpty() ? table.keyColumns().stream().map(Column::name).toList() : key));
     }
-    List<String> partitions = columns(table, Column.Role.PARTITION);
+    List<String> partitions = columns(table.columnsIn(Column.Role.PARTITION));
     Map<String, String> properties = table.properties().values();
     return "CREATE "
         + kind
@@ -87,10 +97,8 @@ record ShowCreate(Inspection.ShowCreate statement) implements Report {
         + (properties.isEmpty() ? "" : "\nTBLPROPERTIES " + properties(properties));
   }
 
-  private static List<String> columns(Table table, Column.Role role) {
-    return table.columnsIn(role).stream()
-        .map(column -> name(column.name()) + " " + declaration(column))
-        .toList();
+  private static List<String> columns(List<Column> columns) {
+    return columns.stream().map(column -> name(column.name()) + " " + declaration(column)).toList();
   }
 
   /** What follows a column's name. */

@@ -39,6 +39,8 @@ public final class Statements {
       return new CreateView(create);
     } else if (statement instanceof Definition.CreateStream create) {
       return new CreateStream(create);
+    } else if (statement instanceof Definition.CreateForeignStream create) {
+      return new CreateForeignStream(create, database.foreign()::exists);
     } else if (statement instanceof Definition.Drop drop) {
       return new Drop(drop);
     } else if (statement instanceof Definition.AlterTable alter) {

@@ -22,6 +22,11 @@ public sealed interface Definition extends Statement {
       @Nullable QualifiedName like)
       implements Definition {}
 
+  /** Its OPTIONS are the shape's properties. */
+  record CreateForeignStream(
+      Position position, QualifiedName name, OnConflict onConflict, TableShape shape)
+      implements Definition {}
+
   record CreateView(
       Position position,
       QualifiedName name,

@@ -42,6 +42,20 @@ final class ShapeBuilder {
         distinct(builder.properties));
   }
 
+  static TableShape shape(TidemarkParser.CreateForeignStreamContext tree) {
+    TableShape declared = shape(tree.tableElements(), List.of());
+    List<Property> options =
+        tree.foreignOption().stream()
+            .map(
+                option ->
+                    new Property(
+                        position(option),
+                        Trees.identifier(option.identifier()).text(),
+                        Trees.string(option.stop)))
+            .toList();
+    return new TableShape(declared.columns(), declared.key(), List.of(), distinct(options));
+  }
+
   static List<Property> streamProperties(List<TidemarkParser.StreamOptionContext> options) {
     List<Property> all = new ArrayList<>();
     for (TidemarkParser.StreamOptionContext option : options) {

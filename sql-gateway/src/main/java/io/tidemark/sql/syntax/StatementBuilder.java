@@ -19,14 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into its record. */
 final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
-  /** The statements without a method of their own are those of foreign streams and jobs. */
+  /** The statements without a method of their own are those of jobs. */
   @Override
   public Statement visitChildren(RuleNode node) {
     ParserRuleContext tree = (ParserRuleContext) node;
     String feature = "Tasks and pumps";
-    if (tree instanceof TidemarkParser.CreateForeignStreamContext) {
-      feature = "Foreign streams";
-    } else if (tree instanceof TidemarkParser.CreateMaterializedViewContext) {
+    if (tree instanceof TidemarkParser.CreateMaterializedViewContext) {
       feature = "Materialized views";
     }
     return new Control.Unsupported(position(tree), feature);
@@ -129,6 +127,12 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
         ShapeBuilder.shape(tree.tableElements(), tree.tableOption()),
         null,
         null);
+  }
+
+  @Override
+  public Statement visitCreateForeignStream(TidemarkParser.CreateForeignStreamContext tree) {
+    return new Definition.CreateForeignStream(
+        position(tree), name(tree.qualifiedName()), onConflict(tree), ShapeBuilder.shape(tree));
   }
 
   @Override

@@ -1,24 +1,15 @@
-package io.tidemark.sql.load;
+package io.tidemark.schemas.avro;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.JsonText;
 import io.tidemark.schemas.type.Values;
-import io.tidemark.sql.function.JsonText;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -31,31 +22,42 @@ import org.jspecify.annotations.Nullable;
  * Decodes one record's values. Every length is charged to the record before anything is allocated,
  * so that a damaged one cannot fill the heap.
  */
-final class AvroValues {
+public final class AvroValues {
+  /** Leaves room for the largest row that a table stores, with every character escaped. */
+  private static final int LONGEST = 3 << 20;
+
   private static final int DEEPEST = 200;
-  private static final int LONGEST_DECIMAL = 128;
 
   private final Decoder in;
   private long length;
 
-  AvroValues(Decoder in) {
+  public AvroValues(Decoder in) {
     this.in = in;
   }
 
+  /** A table's own schema keeps a name that Avro forbids in a property. */
+  public static String columnName(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(TopicSchemas.SQL_NAME), field.name());
+  }
+
   /** A field's value. Records, maps and arrays become JSON. */
-  @Nullable Object read(Schema declared) throws IOException {
+  public @Nullable Object read(Schema declared) throws IOException {
     Schema schema = branch(declared);
     return switch (schema.getType()) {
-      case RECORD, MAP, ARRAY -> JsonText.write(out -> write(schema, out, 0));
+      case RECORD, MAP, ARRAY ->
+          isVariableScaleDecimal(schema)
+              ? variableScaleDecimal()
+              : JsonText.write(out -> write(schema, out, 0));
       default -> scalar(schema);
     };
   }
 
-  byte[] bytes() throws IOException {
+  public byte[] bytes() throws IOException {
     return fixed(in.readLong());
   }
 
-  private Schema branch(Schema schema) throws IOException {
+  /** Reads which branch of a union follows. Any other schema is its own. */
+  public Schema branch(Schema schema) throws IOException {
     return schema.isUnion() ? pick(schema.getTypes()) : schema;
   }
 
@@ -82,7 +84,7 @@ final class AvroValues {
   }
 
   private void write(Schema schema, JsonGenerator out, int depth) throws IOException {
-    charge(depth > DEEPEST ? BadRow.LONGEST : 1);
+    charge(depth > DEEPEST ? LONGEST : 1);
     switch (schema.getType()) {
       case RECORD -> {
         out.writeStartObject();
@@ -123,39 +125,26 @@ final class AvroValues {
     }
   }
 
+  /** Connect's converters name their logical types in a property of their own. */
   private static Object integer(Schema schema, long number) {
-    String logical = Objects.requireNonNullElse(schema.getProp("logicalType"), "");
-    try {
-      return switch (logical) {
-        case "date" -> LocalDate.ofEpochDay(number);
-        case "timestamp-millis", "local-timestamp-millis" -> time(number, ChronoUnit.MILLIS);
-        case "timestamp-micros", "local-timestamp-micros" -> time(number, ChronoUnit.MICROS);
-        case "timestamp-nanos", "local-timestamp-nanos" -> time(number, ChronoUnit.NANOS);
-        case "time-millis" -> timeOfDay(number, ChronoUnit.MILLIS);
-        case "time-micros" -> timeOfDay(number, ChronoUnit.MICROS);
-        default -> number;
-      };
-    } catch (DateTimeException | ArithmeticException outOfRange) {
-      throw ErrorCode.INVALID_VALUE.error(
-          number + " is not a valid " + logical + ". Check its unit.");
-    }
+    String logical = schema.getProp("logicalType");
+    return LogicalValues.ofInteger(
+        logical != null ? logical : Objects.requireNonNullElse(schema.getProp("connect.name"), ""),
+        number);
   }
 
-  private static LocalDateTime time(long number, ChronoUnit unit) {
-    return LocalDateTime.ofInstant(Instant.EPOCH.plus(number, unit), ZoneOffset.UTC);
+  private static boolean isVariableScaleDecimal(Schema schema) {
+    return schema.getFullName().equals(LogicalValues.VARIABLE_SCALE_DECIMAL);
   }
 
-  private static String timeOfDay(long number, ChronoUnit unit) {
-    return DateTimeFormatter.ISO_LOCAL_TIME.format(
-        LocalTime.ofNanoOfDay(Math.multiplyExact(number, unit.getDuration().toNanos())));
+  private BigDecimal variableScaleDecimal() throws IOException {
+    int scale = in.readInt();
+    return LogicalValues.decimal(bytes(), scale);
   }
 
   private static Object binary(Schema schema, byte[] bytes) {
     if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
-      if (bytes.length > LONGEST_DECIMAL || decimal.getScale() > LONGEST_DECIMAL) {
-        throw ErrorCode.INVALID_VALUE.error("The decimal has too many digits. Use at most 38.");
-      }
-      return new BigDecimal(new BigInteger(bytes), decimal.getScale());
+      return LogicalValues.decimal(bytes, decimal.getScale());
     } else if (LogicalTypes.uuid().equals(schema.getLogicalType())
         && bytes.length == 2 * Long.BYTES) {
       ByteBuffer halves = ByteBuffer.wrap(bytes);
@@ -179,9 +168,9 @@ final class AvroValues {
   }
 
   private void charge(long size) {
-    length += Math.min(size, BadRow.LONGEST) + 1;
-    if (length > BadRow.LONGEST) {
-      throw BadRow.tooLong();
+    length += Math.min(size, LONGEST) + 1;
+    if (length > LONGEST) {
+      throw ErrorCode.LIMIT_EXCEEDED.error("The row is longer than 3 MiB. Shorten it.");
     }
   }
 }

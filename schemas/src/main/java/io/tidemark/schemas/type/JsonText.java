@@ -1,4 +1,4 @@
-package io.tidemark.sql.function;
+package io.tidemark.schemas.type;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -10,7 +10,7 @@ import java.io.UncheckedIOException;
 
 /** Writes JSON values as text. */
 public final class JsonText {
-  static final JsonFactory FACTORY = new JsonFactory();
+  public static final JsonFactory FACTORY = new JsonFactory();
 
   private JsonText() {}
 
@@ -20,7 +20,7 @@ public final class JsonText {
     void write(JsonGenerator out) throws IOException;
   }
 
-  static String of(Content content) {
+  public static String of(Content content) {
     try {
       return write(content);
     } catch (IOException e) {

@@ -1,0 +1,81 @@
+package io.tidemark.processor.foreign;
+
+import io.tidemark.schemas.avro.AvroValues;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.registry.SchemaRegistry;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+
+/** Reads Confluent's wire format, with schemas from the project's registry. */
+final class AvroDecoder implements Function<byte[], Struct> {
+  private static final int HEADER = 1 + Integer.BYTES;
+
+  private final SchemaRegistry registry;
+  private final Set<String> opened;
+  private final Map<Integer, Schema> schemas = new HashMap<>();
+
+  /** See {@link AvroStruct} for {@code opened}. */
+  AvroDecoder(SchemaRegistry registry, Set<String> opened) {
+    this.registry = registry;
+    this.opened = opened;
+  }
+
+  @Override
+  public Struct apply(byte[] value) {
+    if (value.length < HEADER || value[0] != 0) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "It does not start with a zero byte and a schema id, as Avro in Confluent's wire format"
+              + " does. Check the stream's format.");
+    }
+    Schema schema = schemas.computeIfAbsent(ByteBuffer.wrap(value).getInt(1), this::fetch);
+    BinaryDecoder in =
+        DecoderFactory.get().binaryDecoder(value, HEADER, value.length - HEADER, null);
+    try {
+      Struct struct = new AvroStruct(new AvroValues(in), schema, opened);
+      if (!in.isEnd()) {
+        throw new IOException("Bytes follow the record");
+      }
+      return struct;
+    } catch (IOException
+        | AvroRuntimeException
+        | IllegalArgumentException
+        | UnsupportedOperationException e) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Its bytes do not match its Avro schema. Check that its producer uses this project's"
+              + " schema registry.",
+          e);
+    }
+  }
+
+  private Schema fetch(int id) {
+    String text = registry.schema(id).orElseThrow(() -> refuse(id, "is not in the registry"));
+    Schema schema;
+    try {
+      schema = new Schema.Parser().parse(text);
+    } catch (AvroRuntimeException e) {
+      throw refuse(id, "is not a self-contained Avro schema");
+    }
+    if (schema.getType() != Schema.Type.RECORD) {
+      throw refuse(id, "is not a record");
+    }
+    return schema;
+  }
+
+  private static TidemarkException refuse(int id, String reason) {
+    return ErrorCode.INVALID_VALUE.error(
+        "Its schema, number "
+            + id
+            + ", "
+            + reason
+            + ". Produce Avro records with this project's schema registry.");
+  }
+}

@@ -1,0 +1,45 @@
+package io.tidemark.processor.foreign;
+
+import io.tidemark.schemas.avro.AvroValues;
+import io.tidemark.schemas.type.DataType;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A decoded Avro record. */
+final class AvroStruct implements Struct {
+  private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
+  private final Map<String, AvroStruct> structs = new HashMap<>();
+
+  /** The fields named in {@code opened} are read as structs, and other records as JSON. */
+  AvroStruct(AvroValues in, Schema schema, Set<String> opened) throws IOException {
+    for (Schema.Field field : schema.getFields()) {
+      Schema type = in.branch(field.schema());
+      if (type.getType() == Schema.Type.RECORD && opened.contains(field.name())) {
+        structs.put(field.name(), new AvroStruct(in, type, Set.of()));
+      } else {
+        values.put(AvroValues.columnName(field), in.read(type));
+      }
+    }
+  }
+
+  @Override
+  public Collection<String> fields() {
+    return values.keySet();
+  }
+
+  @Override
+  public @Nullable Object value(String field, DataType type) {
+    return values.get(field);
+  }
+
+  @Override
+  public @Nullable Struct struct(String field) {
+    return structs.get(field);
+  }
+}

@@ -1,0 +1,173 @@
+package io.tidemark.processor.foreign;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.topic.Topics;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.registry.SchemaRegistry;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads foreign streams. One poll of their topics' ends serves every open feed, so an idle feed
+ * costs nothing. Safe to call from any thread.
+ */
+public final class ForeignTopics implements AutoCloseable {
+  private final Topics topics;
+  private final SchemaRegistry registry;
+  private final Published published;
+  private final Fetcher fetcher;
+  private final Set<TopicFeed> feeds = ConcurrentHashMap.newKeySet();
+  private final Map<String, Map<Integer, Long>> knownEnds = new ConcurrentHashMap<>();
+  private Catalog watched;
+
+  public ForeignTopics(
+      KafkaSettings kafka, Topics topics, SchemaRegistry registry, Published published) {
+    this.topics = topics;
+    this.registry = registry;
+    this.published = published;
+    fetcher = new Fetcher(kafka);
+    watched = published.catalog();
+  }
+
+  /** Whether the stream's topic is there yet. Until it is, it reads as empty. */
+  public boolean exists(ForeignStream stream) {
+    return !ends(stream.options().topic()).isEmpty();
+  }
+
+  /** Where a reader that begins now starts, by the stream's {@code start} option. */
+  public Map<Integer, Long> start(ForeignStream stream) {
+    return stream.options().startsAtLatest()
+        ? ends(stream.options().topic())
+        : offsetsAt(stream, stream.options().startTime().orElse(null));
+  }
+
+  /** Each partition's first record at or after a time; with no time, its earliest. */
+  public Map<Integer, Long> offsetsAt(ForeignStream stream, @Nullable LocalDateTime time) {
+    String topic = stream.options().topic();
+    long millis =
+        time == null ? 0 : time.plusNanos(999_999).toInstant(ZoneOffset.UTC).toEpochMilli();
+    // The ends come first, so a partition with no such record yet loses none that arrives between.
+    Map<Integer, Long> offsets = new HashMap<>(ends(topic));
+    topics
+        .offsets(topic, millis <= 0 ? OffsetSpec.earliest() : OffsetSpec.forTimestamp(millis))
+        .forEach(
+            (partition, offset) -> {
+              if (offset >= 0) {
+                offsets.put(partition, offset);
+              }
+            });
+    return offsets;
+  }
+
+  /** The offsets between a position and the topic's end. */
+  public long lag(ForeignStream stream, Map<Integer, Long> position) {
+    return reader(stream, position).lag(ends(stream.options().topic()));
+  }
+
+  /**
+   * Follows a stream from a position.
+   *
+   * @param wake called when there may be records or an error; it must only schedule work
+   */
+  public TopicFeed feed(ForeignStream stream, Map<Integer, Long> from, Runnable wake) {
+    TopicFeed feed = new TopicFeed(this, stream, reader(stream, from), wake);
+    feeds.add(feed);
+    return feed;
+  }
+
+  /**
+   * The rows that the topic holds now, from the {@code start} option's time if it has one. A bad
+   * record is an error, unless the stream sends dead letters: then it is left out.
+   */
+  public Cursor scan(ForeignStream stream, Workspace workspace) {
+    TopicReader reader =
+        reader(stream, offsetsAt(stream, stream.options().startTime().orElse(null)));
+    Map<Integer, Long> ends = ends(stream.options().topic());
+    return new Cursor() {
+      @Override
+      public @Nullable Batch next() {
+        List<Object[]> rows = new ArrayList<>();
+        while (rows.isEmpty()) {
+          workspace.check();
+          List<ForeignRecord> records = reader.read(ends);
+          if (records == null) {
+            return null;
+          }
+          workspace.countRowsRead(records.size());
+          records.stream()
+              .filter(record -> !(record.isBad() && stream.options().sendsDeadLetters()))
+              .forEach(record -> rows.add(record.row().values()));
+        }
+        return Batch.of(rows);
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  /** Wakes the feeds whose topic has grown, or whose stream may be gone. For one thread. */
+  public void watch() {
+    Catalog before = watched;
+    watched = published.catalog();
+    if (!watched.hasDefinitionsOf(before)) {
+      feeds.forEach(TopicFeed::wake);
+    }
+    Map<String, List<TopicFeed>> byTopic =
+        feeds.stream().collect(Collectors.groupingBy(TopicFeed::topic));
+    knownEnds.keySet().retainAll(byTopic.keySet());
+    byTopic.forEach(this::watch);
+  }
+
+  private void watch(String topic, List<TopicFeed> readers) {
+    try {
+      Map<Integer, Long> ends = ends(topic);
+      if (!ends.equals(knownEnds.put(topic, ends))) {
+        // A feed that opened since they were listed may have read the old ends.
+        feeds.stream().filter(feed -> feed.topic().equals(topic)).forEach(TopicFeed::wake);
+      }
+    } catch (TidemarkException e) {
+      // Each reader now asks for itself, and so meets the error. Other topics go on.
+      knownEnds.remove(topic);
+      readers.forEach(TopicFeed::wake);
+    }
+  }
+
+  @Override
+  public void close() {
+    fetcher.close();
+  }
+
+  Map<Integer, Long> ends(String topic) {
+    return topics.offsets(topic, OffsetSpec.latest());
+  }
+
+  Map<Integer, Long> knownEnds(String topic) {
+    Map<Integer, Long> known = knownEnds.get(topic);
+    return known != null ? known : ends(topic);
+  }
+
+  void forget(TopicFeed feed) {
+    feeds.remove(feed);
+  }
+
+  private TopicReader reader(ForeignStream stream, Map<Integer, Long> from) {
+    return new TopicReader(
+        stream.options().topic(), from, fetcher, new RecordDecoder(stream, registry));
+  }
+}

@@ -1,0 +1,79 @@
+package io.tidemark.processor.foreign;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.DataType;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object, with the Kafka Connect schema that came with it, if any. */
+final class JsonStruct implements Struct {
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+
+  private final JsonNode object;
+  private final Map<String, JsonNode> schemas = new HashMap<>();
+  private final JsonValues values;
+
+  private JsonStruct(JsonNode object, JsonNode schema, JsonValues values) {
+    if (!object.isObject()) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "It holds a JSON value that is not an object. Send one object a record.");
+    }
+    this.object = object;
+    this.values = values;
+    schema.path("fields").forEach(field -> schemas.put(field.path("field").asText(), field));
+  }
+
+  /** Null for a JSON null, which is how some producers spell a tombstone. */
+  static @Nullable Struct parse(byte[] bytes, JsonValues values) {
+    JsonNode root;
+    try {
+      root = JSON.readTree(bytes);
+    } catch (IOException | NumberFormatException e) {
+      throw ErrorCode.INVALID_VALUE.error("It is not valid JSON. Check the stream's format.", e);
+    }
+    JsonNode schema = root.path("schema");
+    boolean wrapped =
+        root.size() == 2 && root.has("payload") && (schema.isNull() || schema.has("type"));
+    JsonNode payload = wrapped ? root.path("payload") : root;
+    return payload.isNull()
+        ? null
+        : new JsonStruct(payload, wrapped ? schema : MissingNode.getInstance(), values);
+  }
+
+  @Override
+  public Collection<String> fields() {
+    return object.properties().stream().map(Map.Entry::getKey).toList();
+  }
+
+  @Override
+  public @Nullable Object value(String field, DataType type) {
+    JsonNode node = object.path(field);
+    return (node.isNull() || node.isMissingNode()) ? null : values.of(node, schemaOf(field), type);
+  }
+
+  @Override
+  public @Nullable Struct struct(String field) {
+    return object.hasNonNull(field)
+        ? new JsonStruct(object.path(field), schemaOf(field), values)
+        : null;
+  }
+
+  private JsonNode schemaOf(String field) {
+    return schemas.getOrDefault(field, MissingNode.getInstance());
+  }
+}

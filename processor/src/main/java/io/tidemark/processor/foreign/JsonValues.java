@@ -1,0 +1,91 @@
+package io.tidemark.processor.foreign;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidemark.schemas.avro.LogicalValues;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Bytes;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.TypeKind;
+import java.util.Base64;
+
+/** What a JSON value means: what its Connect schema says or, without one, its column's type. */
+enum JsonValues {
+  PLAIN,
+  /** Without a schema, Debezium still sends dates and times as numbers. */
+  DEBEZIUM;
+
+  /** As microseconds this is early 1973, and as milliseconds it is the year 5138. */
+  private static final long LEAST_CLEAR_MICROS = 100_000_000_000_000L;
+
+  Object of(JsonNode node, JsonNode schema, DataType type) {
+    String name = schema.path("name").asText();
+    if (name.equals(LogicalValues.CONNECT_DECIMAL) && node.isTextual()) {
+      return LogicalValues.decimal(base64(node), schema.path("parameters").path("scale").asLong());
+    } else if (name.equals(LogicalValues.VARIABLE_SCALE_DECIMAL)
+        || (this == DEBEZIUM
+            && type.kind().isNumeric()
+            && node.has("scale")
+            && node.has("value"))) {
+      return LogicalValues.decimal(base64(node.path("value")), node.path("scale").asLong());
+    } else if (node.isContainerNode()) {
+      return node.toString();
+    } else if (node.isIntegralNumber() && node.canConvertToLong()) {
+      long number = node.longValue();
+      return LogicalValues.ofInteger(schema.isMissingNode() ? unit(number, type) : name, number);
+    } else if (node.isNumber()) {
+      return node.numberValue();
+    } else if (node.isBoolean()) {
+      return node.booleanValue();
+    } else if (schema.path("type").asText().equals("bytes")
+        || (schema.isMissingNode() && type.kind() == TypeKind.BINARY)) {
+      return new Bytes(base64(node));
+    }
+    return schema.isMissingNode() ? text(node, type) : node.textValue();
+  }
+
+  private Object text(JsonNode node, DataType type) {
+    String text = node.textValue();
+    boolean quoted = type.kind() == TypeKind.JSON && this == PLAIN;
+    if (!quoted && !(this == DEBEZIUM && type.kind() == TypeKind.DECIMAL)) {
+      return text;
+    }
+    try {
+      return Casts.convert(text, type);
+    } catch (TidemarkException e) {
+      if (quoted) {
+        return node.toString();
+      }
+      throw ErrorCode.INVALID_VALUE.error(
+          e.getMessage()
+              + " Without its schema a Debezium decimal has no scale: enable schemas in the"
+              + " converter, or set decimal.handling.mode=string.");
+    }
+  }
+
+  private String unit(long number, DataType type) {
+    if (this == PLAIN || !type.kind().isTime()) {
+      return "";
+    } else if (type.kind() == TypeKind.DATE) {
+      return "date";
+    } else if (type.kind() == TypeKind.DATETIME) {
+      return "timestamp-millis";
+    } else if (number != 0 && number > -LEAST_CLEAR_MICROS && number < LEAST_CLEAR_MICROS) {
+      throw ErrorCode.INVALID_VALUE.error(
+          number
+              + " could be milliseconds or microseconds, and the record has no schema to tell."
+              + " Enable schemas in the converter, or declare the column DATETIME for milliseconds.");
+    }
+    return "timestamp-micros";
+  }
+
+  private static byte[] base64(JsonNode node) {
+    try {
+      return Base64.getDecoder().decode(node.asText());
+    } catch (IllegalArgumentException e) {
+      throw ErrorCode.INVALID_VALUE.error(
+          Casts.quote(node.asText()) + " is not base64, which is how JSON carries bytes.", e);
+    }
+  }
+}

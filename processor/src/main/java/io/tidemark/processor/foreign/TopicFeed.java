@@ -1,0 +1,80 @@
+package io.tidemark.processor.foreign;
+
+import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pulls a foreign stream's records, in order within each partition. It has no thread or consumer of
+ * its own. For one thread at a time.
+ */
+public final class TopicFeed implements AutoCloseable {
+  private final ForeignTopics topics;
+  private final ForeignStream stream;
+  private final TopicReader reader;
+  private final Runnable wake;
+
+  TopicFeed(ForeignTopics topics, ForeignStream stream, TopicReader reader, Runnable wake) {
+    this.topics = topics;
+    this.stream = stream;
+    this.reader = reader;
+    this.wake = wake;
+  }
+
+  /** The offset of the first record not yet given, by partition. */
+  public Map<Integer, Long> position() {
+    return reader.position();
+  }
+
+  /** The offsets between the position and the topic's end, commit markers included. */
+  public long lag() {
+    return reader.lag(topics.knownEnds(topic()));
+  }
+
+  /**
+   * The next few thousand records at most, or null if the feed is at the topic's end. The list may
+   * be empty while the position still moves, past tombstones and markers. Throws OBJECT_NOT_FOUND
+   * once the stream is dropped, and HISTORY_EXPIRED if the position has left the topic. After
+   * UNAVAILABLE the position is unchanged, and the call can be made again.
+   */
+  public @Nullable List<ForeignRecord> next(Snapshot snapshot) {
+    if (snapshot.catalog().object(stream.id()).isEmpty()) {
+      throw ErrorCode.OBJECT_NOT_FOUND.error(
+          "The " + stream.label() + " was dropped while it was being followed.");
+    }
+    Map<Integer, Long> ends = topics.knownEnds(topic());
+    if (isBeyond(ends)) {
+      // The known ends may only be old. Fresh ones that are still behind are a new topic's.
+      ends = topics.ends(topic());
+      ends.forEach(
+          (partition, end) -> {
+            if (position().getOrDefault(partition, 0L) > end) {
+              throw Fetcher.positionLost(
+                  topic(), partition, position().getOrDefault(partition, 0L));
+            }
+          });
+    }
+    return reader.read(ends);
+  }
+
+  @Override
+  public void close() {
+    topics.forget(this);
+  }
+
+  String topic() {
+    return stream.options().topic();
+  }
+
+  void wake() {
+    wake.run();
+  }
+
+  private boolean isBeyond(Map<Integer, Long> ends) {
+    return ends.entrySet().stream()
+        .anyMatch(end -> position().getOrDefault(end.getKey(), 0L) > end.getValue());
+  }
+}

@@ -1,0 +1,105 @@
+package io.tidemark.processor.node;
+
+import static io.tidemark.processor.node.Fixture.assertFails;
+import static io.tidemark.processor.node.KafkaTools.ADMIN;
+import static io.tidemark.processor.node.KafkaTools.answer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.processor.catalog.ForeignOptions;
+import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.foreign.ForeignRecord;
+import io.tidemark.processor.foreign.TopicFeed;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.schemas.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class TopicFeedTest {
+  private final Fixture db = Fixture.shared();
+  private final String topic = "outside-" + db.schema().name();
+  private final ForeignStream stream = create();
+
+  @Test
+  void followsATopicThatAppearsLaterAndSendsDeadLettersWithTheCommit() throws InterruptedException {
+    Semaphore wakes = new Semaphore(0);
+    try (TopicFeed feed =
+        db.node().foreign().feed(stream, db.node().foreign().start(stream), wakes::release)) {
+      createTopic();
+      produce(0, "{\"id\": 1}");
+      produce(1, "broken");
+      List<ForeignRecord> records = new ArrayList<>();
+      while (records.size() < 2) {
+        wakes.acquire();
+        for (List<ForeignRecord> more = db.read(feed::next);
+            more != null;
+            more = db.read(feed::next)) {
+          records.addAll(more);
+        }
+      }
+      assertThat(feed.position()).isEqualTo(Map.of(0, 1L, 1, 1L));
+      ForeignRecord bad = records.stream().filter(ForeignRecord::isBad).findFirst().orElseThrow();
+
+      db.run(new Locks(), tx -> tx.deadLetter(stream, bad, "why"));
+
+      ConsumerRecord<byte[], byte[]> letter = KafkaTools.readAll(stream.deadLetterTopic()).get(0);
+      assertThat(letter.value()).asString(UTF_8).isEqualTo("broken");
+      assertThat(letter.headers())
+          .map(header -> header.key() + "=" + new String(header.value(), UTF_8))
+          .containsExactly(
+              "tidemark.error=why",
+              "tidemark.topic=" + topic,
+              "tidemark.partition=1",
+              "tidemark.offset=0");
+    }
+  }
+
+  @Test
+  void aPositionThatTheTopicNoLongerHasIsAnError() {
+    createTopic();
+    produce(0, "{}");
+    produce(0, "{}");
+    answer(
+        ADMIN
+            .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(1)))
+            .all());
+    for (long offset : List.of(0L, 3L)) {
+      try (TopicFeed feed = db.node().foreign().feed(stream, Map.of(0, offset), () -> {})) {
+        await()
+            .untilAsserted(
+                () ->
+                    assertFails(
+                        ErrorCode.HISTORY_EXPIRED, "Offset " + offset, () -> db.read(feed::next)));
+      }
+    }
+  }
+
+  private ForeignStream create() {
+    ForeignOptions options =
+        ForeignOptions.DEFAULTS.with("topic", topic).with("on_error", "dead-letter");
+    db.run(
+        new Locks(),
+        tx ->
+            tx.save(
+                ForeignStream.create(
+                    tx.identify(db.schema().id(), "f"), List.of(Fixture.ID), options)));
+    return (ForeignStream) db.node().catalog().find(db.schema().id(), "f").orElseThrow();
+  }
+
+  private void createTopic() {
+    answer(ADMIN.createTopics(List.of(new NewTopic(topic, 2, (short) 1))).all());
+  }
+
+  private void produce(int partition, String value) {
+    KafkaTools.produce(new ProducerRecord<>(topic, partition, null, value.getBytes(UTF_8)));
+  }
+}

@@ -1,0 +1,190 @@
+package io.tidemark.sql.session;
+
+import static io.tidemark.processor.node.Fixture.assertFails;
+import static io.tidemark.processor.node.KafkaTools.ADMIN;
+import static io.tidemark.processor.node.KafkaTools.answer;
+import static io.tidemark.schemas.error.ErrorCode.INVALID_VALUE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.processor.node.KafkaTools;
+import io.tidemark.processor.node.TestNode;
+import io.tidemark.schemas.codec.ByteWriter;
+import java.util.List;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Finite reads of other people's topics, in each format. */
+class ForeignStreamTest {
+  private static final long NEW_YEAR_2026 = 1_767_225_600_000L;
+
+  private final TestSql sql = TestSql.inNewSchema();
+  private final String topic = "outside-" + sql.schema();
+  private int produced;
+
+  @BeforeEach
+  void createTopic() {
+    answer(ADMIN.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all());
+  }
+
+  @Test
+  void plainJsonMatchesFieldsByNameAndKeepsEveryDigit() {
+    create(
+        "id uint64, price DECIMAL(38,2), seen TIMESTAMP, tags JSON, raw BINARY, n INT DEFAULT 7",
+        "");
+    produce(
+        """
+        {"ID": 18446744073709551615, "price": 123456789012345678901234567890.10, "other": 1,
+         "seen": "2026-01-01T01:00:00.000001+01:00", "tags": {"a": [1.50]}, "raw": "AAE="}""");
+    produce(null);
+    produce("{\"id\": 2, \"tags\": \"plain\", \"n\": null}");
+
+    assertThat(select("*, ROWTIME, __partition, __offset"))
+        .containsExactly(
+            "18446744073709551615 | 123456789012345678901234567890.10 | 2026-01-01 00:00:00.000001"
+                + " | {\"a\":[1.50]} | AAE= | 7 | 2026-01-01 00:00:00 | 0 | 0",
+            "2 | NULL | NULL | \"plain\" | NULL | NULL | 2026-01-01 00:00:02 | 0 | 2");
+  }
+
+  @Test
+  void connectsWrapperSaysWhatNumbersAndBytesMean() {
+    create("price DECIMAL(9,2), day DATE, seen TIMESTAMP", "");
+    produce(
+        """
+        {"schema": {"type": "struct", "fields": [
+          {"field": "price", "type": "bytes", "name": "org.apache.kafka.connect.data.Decimal",
+           "parameters": {"scale": "2"}},
+          {"field": "day", "type": "int32", "name": "org.apache.kafka.connect.data.Date"},
+          {"field": "seen", "type": "int64", "name": "org.apache.kafka.connect.data.Timestamp"}]},
+         "payload": {"price": "+y4=", "day": -1, "seen": 1001}}""");
+    produce("{\"schema\": null, \"payload\": {\"price\": 1}}");
+    produce("{\"schema\": null, \"payload\": null}");
+
+    assertThat(select("*"))
+        .containsExactly("-12.34 | 1969-12-31 | 1970-01-01 00:00:01.001", "1.00 | NULL | NULL");
+  }
+
+  @Test
+  void debeziumJsonGivesTheRowOfEachOperation() {
+    create("id INT NOT NULL, note STRING NOT NULL, seen TIMESTAMP", ", format 'debezium-json'");
+    produce(
+        """
+        {"op": "c", "source": {"lsn": 10}, "after": {"id": 1, "note": "a", "seen": 1767225600000001}}""");
+    produce(
+        """
+        {"op": "u", "source": {"lsn": 11}, "after": {"id": 1, "note": "__debezium_unavailable_value"}}""");
+    produce("{\"op\": \"d\", \"source\": {\"lsn\": 12}, \"before\": {\"id\": 1}, \"after\": null}");
+    produce(null);
+    produce("{\"op\": \"t\", \"source\": {\"lsn\": 13}}");
+
+    assertThat(select("__op, get_json_object(__source, '$.lsn'), *"))
+        .containsExactly(
+            "c | 10 | 1 | a | 2026-01-01 00:00:00.000001",
+            "u | 11 | 1 | NULL | NULL",
+            "d | 12 | 1 | NULL | NULL",
+            "t | 13 | NULL | NULL | NULL");
+
+    produce("{\"op\": \"c\", \"after\": {\"id\": 1, \"note\": \"a\", \"seen\": 1767225600000}}");
+    assertFails(INVALID_VALUE, "milliseconds or microseconds", () -> select("*"));
+  }
+
+  @Test
+  void aTablesOwnTopicsReadBackAsAvroAndDebeziumAvro() {
+    String columns = "id INT, `Größe` DECIMAL(38,3), seen TIMESTAMP";
+    sql.run(
+        """
+        CREATE TABLE t (%1$s, PRIMARY KEY (id)) TBLPROPERTIES ('acid.cdc.mode.enable'='true');
+        INSERT INTO t VALUES (1, -0.001, '2026-01-01 00:00:00.000001');
+        DELETE FROM t;
+        CREATE FOREIGN STREAM f (%1$s) OPTIONS (topic 'tidemark.%2$s.t', format 'avro');
+        CREATE FOREIGN STREAM d (%1$s) OPTIONS (topic 'tidemark.%2$s.t.cdc', format 'debezium-avro')"""
+            .formatted(columns, sql.schema()));
+    String row = "1 | -0.001 | 2026-01-01 00:00:00.000001";
+
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        sql.run("SELECT __op, get_json_object(__source, '$.version'), * FROM d")
+                            .lines())
+                    .containsExactly("c | 2 | " + row, "d | 3 | " + row));
+    assertThat(select("*")).containsExactly(row);
+  }
+
+  @Test
+  void avroFromConnectCarriesDebeziumsLogicalTypes() {
+    int id =
+        TestNode.shared()
+            .registry()
+            .register(
+                topic + "-value",
+                """
+                {"type": "record", "name": "Value", "fields": [
+                  {"name": "seen", "type": {"type": "long", "connect.name": "io.debezium.time.MicroTimestamp"}},
+                  {"name": "amount", "type": {"type": "record", "name": "io.debezium.data.VariableScaleDecimal",
+                    "fields": [{"name": "scale", "type": "int"}, {"name": "value", "type": "bytes"}]}}]}""");
+    create("seen TIMESTAMP, amount DECIMAL(9,3)", ", format 'avro'");
+    ByteWriter record = new ByteWriter().writeByte(0).writeFixed(id, 4).writeLong(1).writeLong(1);
+    produceBytes(record.writeBytes(new byte[] {15}).toArray());
+    assertThat(select("*")).containsExactly("1970-01-01 00:00:00.000001 | 1.500");
+
+    produceBytes(
+        record
+            .reset()
+            .writeByte(0)
+            .writeFixed(id, 4)
+            .writeLong(1)
+            .writeLong(1)
+            .writeLong(1L << 40)
+            .toArray());
+    assertThat(sql.send("SELECT * FROM f").failure()).hasMessageContaining("offset 1");
+  }
+
+  @Test
+  void aBadRecordIsNamedOrLeftOut() {
+    create("n TINYINT", "");
+    sql.run(
+        "CREATE FOREIGN STREAM lax (n TINYINT) OPTIONS (topic '"
+            + topic
+            + "', on_error 'dead-letter')");
+    for (String value :
+        List.of("{\"n\": 1}", "{\"n\": 300}", "not json", "[1]", "", "{\"n\": 1e999999999}")) {
+      produce(value);
+    }
+    assertFails(
+        INVALID_VALUE,
+        "offset 1 of topic " + topic + ", partition 0: Column 'n'",
+        () -> select("*"));
+    assertThat(sql.run("SELECT * FROM lax").lines()).containsExactly("1");
+  }
+
+  @Test
+  void aStartTimeSkipsEarlierRecords() {
+    create("n INT", ", start '2026-01-01 00:00:00.5'");
+    produce("{\"n\": 1}");
+    assertThat(select("*")).isEmpty();
+    produce("{\"n\": 2}");
+    assertThat(select("*")).containsExactly("2");
+  }
+
+  private void create(String columns, String options) {
+    sql.run(
+        "CREATE FOREIGN STREAM f (" + columns + ") OPTIONS (topic '" + topic + "'" + options + ")");
+  }
+
+  private List<String> select(String columns) {
+    return sql.run("SELECT " + columns + " FROM f").lines();
+  }
+
+  private void produce(String value) {
+    produceBytes(value == null ? null : value.getBytes(UTF_8));
+  }
+
+  private void produceBytes(byte[] value) {
+    KafkaTools.produce(
+        new ProducerRecord<>(topic, 0, NEW_YEAR_2026 + 1000L * produced++, null, value));
+  }
+}
