@@ -5,7 +5,9 @@ import io.tidemark.schemas.error.Suggestions;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.syntax.grammar.TidemarkParser;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.DefaultErrorStrategy;
 import org.antlr.v4.runtime.NoViableAltException;
 import org.antlr.v4.runtime.Parser;
@@ -19,6 +21,18 @@ import org.antlr.v4.runtime.misc.IntervalSet;
 final class SyntaxErrors extends DefaultErrorStrategy {
   private static final int LONGEST_QUOTE = 40;
   private static final int LONGEST_LIST = 10;
+  private static final int SHORTEST_GUESS = 4;
+
+  /** These come first in a list, which may be cut short. */
+  private static final Set<Integer> COMMON =
+      Set.of(
+          TidemarkParser.COMMA,
+          TidemarkParser.CLOSE,
+          TidemarkParser.FROM,
+          TidemarkParser.JOIN,
+          TidemarkParser.WHERE,
+          TidemarkParser.GROUP,
+          TidemarkParser.ORDER);
 
   /** What the optional parts that were passed over at {@code passedAt} could have started with. */
   private IntervalSet passed = new IntervalSet();
@@ -37,7 +51,7 @@ final class SyntaxErrors extends DefaultErrorStrategy {
 
   @Override
   public Token recoverInline(Parser parser) {
-    throw error(parser.getCurrentToken(), parser.getExpectedTokens());
+    throw error(parser, parser.getCurrentToken(), parser.getExpectedTokens());
   }
 
   @Override
@@ -52,7 +66,7 @@ final class SyntaxErrors extends DefaultErrorStrategy {
     } else {
       expected.addAll(failure.getExpectedTokens());
     }
-    throw error(failure.getOffendingToken(), expected);
+    throw error(parser, failure.getOffendingToken(), expected);
   }
 
   static TidemarkException unreadable(Token token) {
@@ -80,7 +94,7 @@ final class SyntaxErrors extends DefaultErrorStrategy {
     return "Found " + (token.getType() == TidemarkParser.STRING ? text : "'" + text + "'") + ". ";
   }
 
-  private TidemarkException error(Token token, IntervalSet possible) {
+  private TidemarkException error(Parser parser, Token token, IntervalSet possible) {
     IntervalSet expected = token.getTokenIndex() == passedAt ? possible.or(passed) : possible;
     List<String> choices = choices(expected);
     String hint = "";
@@ -89,6 +103,9 @@ final class SyntaxErrors extends DefaultErrorStrategy {
     } else if (token.getType() == TidemarkParser.IDENTIFIER) {
       hint = Suggestions.didYouMean(token.getText(), choices);
     }
+    if (hint.isEmpty() && token.getTokenIndex() > 0) {
+      hint = misspeltClause(parser.getTokenStream().get(token.getTokenIndex() - 1), choices);
+    }
     String wanted =
         token.getTokenIndex() == 0 && expected.contains(TidemarkParser.EXPLAIN)
             ? "a statement, such as SELECT, INSERT, CREATE or SHOW"
@@ -96,6 +113,16 @@ final class SyntaxErrors extends DefaultErrorStrategy {
     return ErrorCode.SYNTAX_ERROR
         .error(found(token) + "Expected " + wanted + "." + hint)
         .at(Trees.position(token));
+  }
+
+  /** A misspelt WHERE is taken for an alias, so the error comes a word later. */
+  private static String misspeltClause(Token previous, List<String> choices) {
+    String word = previous.getText();
+    return previous.getType() == TidemarkParser.IDENTIFIER
+            && word.length() >= SHORTEST_GUESS
+            && choices.contains("WHERE")
+        ? Suggestions.didYouMean(word, choices)
+        : "";
   }
 
   private static List<String> choices(IntervalSet expected) {
@@ -115,7 +142,11 @@ final class SyntaxErrors extends DefaultErrorStrategy {
     if (rest.contains(Token.EOF)) {
       choices.add("the end of the statement");
     }
-    rest.toList().stream().filter(type -> type > 0).map(SyntaxErrors::spell).forEach(choices::add);
+    rest.toList().stream()
+        .filter(type -> type > 0)
+        .sorted(Comparator.comparing(type -> !COMMON.contains(type)))
+        .map(SyntaxErrors::spell)
+        .forEach(choices::add);
     return choices.stream().distinct().toList();
   }
 

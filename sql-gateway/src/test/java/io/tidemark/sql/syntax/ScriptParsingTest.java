@@ -54,6 +54,7 @@ class ScriptParsingTest {
           SELECT # | 8 | The character '#' has no meaning here.
           CREATE TABEL t (a INT) | 8 | Did you mean 'TABLE'?
           CREATE TABLE t (a INT,) | 23 | Found ')'. Expected a name.
+          SELECT * FROM t WHER a = 1 | 22 | Did you mean 'WHERE'?
           SHOW HISTORY t | 14 | Found 't'. Expected FOR.
           INSERT INTO t VALUES (1) (2) | 26 | Found '('. Expected ',' or the end of the statement.
           INSERT INTO t VALUES (1), | 26 | The statement ends too early. Expected '(' and a row of values.
