@@ -1,7 +1,9 @@
 package io.tidemark.processor.commit;
 
 import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.Commit;
+import io.tidemark.processor.catalog.EntryKey;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.commit.ProposalQueue.Pending;
 import io.tidemark.processor.store.Shard;
@@ -84,6 +86,9 @@ final class GroupCommitter {
         Outcome outcome = write(plans, isLarge(group));
         accepted.forEach(pending -> pending.outcome.complete(outcome));
         published.announce();
+        if (outcome instanceof Outcome.Committed && claimsUsedName(plans)) {
+          renew();
+        }
       }
     } finally {
       // Only an Error leaves any without an outcome, and that also stops the node.
@@ -149,6 +154,27 @@ final class GroupCommitter {
       unapplied.committed(next.commit().sequences());
     }
     return new Outcome.Committed(next.commit().number());
+  }
+
+  private boolean claimsUsedName(List<CommitPlan> plans) {
+    return plans.stream()
+        .flatMap(plan -> plan.edited().stream())
+        .filter(key -> key.space() == EntryKey.Space.TOPIC && project.log().hasUsed(key.name()))
+        .anyMatch(key -> published.catalog().entry(key, Claim.class).isPresent());
+  }
+
+  /**
+   * A producer keeps a deleted topic's id, and would commit offsets under it until it timed out. So
+   * it is replaced before a new topic takes the name.
+   */
+  private void renew() {
+    try {
+      if (!project.reopen().commit().equals(published.catalog().commit())) {
+        throw new KafkaException("another writer has committed");
+      }
+    } catch (KafkaException | TidemarkException e) {
+      lose(e);
+    }
   }
 
   /** Gives up the producer, and tells whether the catalog could be read again at once. */

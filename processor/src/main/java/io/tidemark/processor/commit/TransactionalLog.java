@@ -7,7 +7,9 @@ import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.ProjectNames;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -30,6 +32,7 @@ final class TransactionalLog implements AutoCloseable {
   private final String journalTopic;
   private final KafkaProducer<byte[], byte[]> producer;
   private final Map<String, ConsumerGroupMetadata> groups = new HashMap<>();
+  private final Set<String> topicsUsed = new HashSet<>();
 
   TransactionalLog(KafkaSettings kafka, ProjectNames names) {
     this.kafka = kafka;
@@ -65,18 +68,24 @@ final class TransactionalLog implements AutoCloseable {
     }
   }
 
+  /** Whether the producer may remember the id of a topic of this name. */
+  boolean hasUsed(String topic) {
+    return topicsUsed.contains(topic);
+  }
+
   void begin() {
     producer.beginTransaction();
   }
 
   /** A send that fails makes the commit fail, so nobody need look at the answer. */
   Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record) {
+    topicsUsed.add(record.topic());
     return producer.send(record);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // See send.
   void sendAndForget(ProducerRecord<byte[], byte[]> record) {
-    producer.send(record);
+    send(record);
   }
 
   void sendJournal(int shard, byte[] record) {
@@ -92,6 +101,7 @@ final class TransactionalLog implements AutoCloseable {
   void sendOffsets(String group, Map<TopicPartition, Long> offsets) {
     Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
     offsets.forEach((partition, offset) -> committed.put(partition, new OffsetAndMetadata(offset)));
+    offsets.keySet().forEach(partition -> topicsUsed.add(partition.topic()));
     producer.sendOffsetsToTransaction(committed, groups.computeIfAbsent(group, this::metadataOf));
   }
 

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.processor.catalog.ColumnDefinition;
+import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.processor.catalog.Tables;
@@ -220,6 +221,7 @@ class TableTopicTest {
   void aDroppedTablesNameCanBeUsedAgainAtOnce() {
     for (int partitions = 3; partitions > 0; partitions--) {
       Table table = db.table("t", Map.of("write.bucket.num", "" + partitions));
+      db.stream("s" + partitions, table, ReadMode.CDC);
       db.insert(table, row(1L, "a"), row(2L, "b"));
       assertThat(table.publication().topic()).isEqualTo(prefix + "t");
       assertThat(readAll(prefix + "t")).hasSize(2);
