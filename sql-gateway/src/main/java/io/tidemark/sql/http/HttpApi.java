@@ -127,6 +127,9 @@ public final class HttpApi implements AutoCloseable {
     routes.post(
         "/v1/tables/{schema}/{table}/rows",
         context -> exchanges.start(context, new LoadRoute(ready.get())));
+    routes.post(
+        "/v1/tables/{schema}/{table}/changes",
+        context -> exchanges.start(context, new ChangesRoute(ready.get())));
     new RegistryRoutes(() -> ready.get().database().registry()).addTo(routes);
     routes.exception(
         HttpResponseException.class, (e, context) -> Errors.refuse(noRoute(e, context), context));

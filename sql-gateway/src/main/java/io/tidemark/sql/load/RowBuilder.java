@@ -53,6 +53,11 @@ final class RowBuilder {
             .find(name)
             .orElseGet(
                 () -> table.position(bare.substring(0, Math.min(bare.length(), LONGEST_NAME))));
+    return writable(table, slot);
+  }
+
+  /** The slot, unless its values are the table's own to give. */
+  static int writable(Table table, int slot) {
     if (table.columns().get(slot).role() == Column.Role.ROW_ID) {
       throw ErrorCode.INVALID_VALUE.error(
           "Row ids are given by the table. Leave out " + Column.ROW_ID + ".");
@@ -78,9 +83,13 @@ final class RowBuilder {
     return slots;
   }
 
-  /** Sets a value that a text format spelled. Bytes are spelled in base64, as replies have them. */
   void setText(int slot, String text) {
-    set(slot, kind(slot) == TypeKind.BINARY ? decode(slot, text) : text);
+    set(slot, spelled(table.columns().get(slot), text));
+  }
+
+  /** A value that a text format spelled. Bytes are spelled in base64, as replies have them. */
+  static Object spelled(Column column, String text) {
+    return column.type().kind() == TypeKind.BINARY ? decode(column, text) : text;
   }
 
   void set(int slot, @Nullable Object value) {
@@ -112,7 +121,11 @@ final class RowBuilder {
   }
 
   private String label(int slot) {
-    return "Column '" + table.columns().get(slot).name() + "'";
+    return label(table.columns().get(slot));
+  }
+
+  private static String label(Column column) {
+    return "Column '" + column.name() + "'";
   }
 
   /** Values were cast already, so a NULL is the only one that the sink can have refused. */
@@ -125,13 +138,13 @@ final class RowBuilder {
     return -1;
   }
 
-  private Bytes decode(int slot, String text) {
+  private static Bytes decode(Column column, String text) {
     try {
       return new Bytes(Base64.getDecoder().decode(text.strip()));
     } catch (IllegalArgumentException malformed) {
       throw ErrorCode.INVALID_VALUE
           .error(Casts.quote(text) + " is not a valid BINARY. Use base64.")
-          .about(label(slot));
+          .about(label(column));
     }
   }
 

@@ -3,8 +3,10 @@ package io.tidemark.sql.session;
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.load.Lines;
 import io.tidemark.sql.plan.Planner;
 import io.tidemark.sql.statement.Activity;
+import io.tidemark.sql.statement.ApplyChanges;
 import io.tidemark.sql.statement.LoadRows;
 import io.tidemark.sql.statement.Scope;
 import io.tidemark.sql.statement.Statements;
@@ -76,6 +78,24 @@ public final class Gateway {
                 scope,
                 "Load into " + load.table(),
                 turn -> new Unit(call, turn, scope, List.of(step)).commit(receipts));
+          }
+        });
+  }
+
+  /** Applies the changes on the calling thread, and replies as to one write. */
+  public void apply(Changes changes, Reply reply, Cancellation cancellation) {
+    Call call = new Call(database, activity, reply, cancellation, changes.timeout());
+    Scope scope = new Scope(changes.schema(), List.of());
+    call.answer(
+        () -> {
+          try (Workspace workspace = call.workspace()) {
+            List<byte[]> lines = Lines.read(changes.body(), workspace);
+            ApplyChanges work = new ApplyChanges(database, scope, changes.table(), lines);
+            call.attend(
+                workspace,
+                scope,
+                "Apply changes to " + changes.table(),
+                turn -> call.end(work.run(turn.workspace())));
           }
         });
   }

@@ -1,0 +1,39 @@
+package io.tidemark.sql.http;
+
+import io.javalin.http.Context;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.session.Changes;
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * {@code POST /v1/tables/{schema}/{table}/changes}. The whole body arrives first, so that a slow
+ * client holds neither a lock nor working memory.
+ */
+record ChangesRoute(Backend backend) implements Exchange.Route {
+  @Override
+  public void serve(Context context, Exchange exchange) throws IOException {
+    Fields fields = Fields.ofQuery(context.queryString());
+    RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
+    long most = exchange.limits().sqlBytes();
+    try (Spool spool = exchange.spool();
+        InputStream body =
+            encoding.decode(RequestBody.open(context, size -> checkSize(size, most)))) {
+      RequestBody.metered(body, size -> checkSize(size, most)).transferTo(spool);
+      Changes changes =
+          new Changes(
+              context.pathParam("schema"),
+              context.pathParam("table"),
+              spool.read(),
+              fields.timeout);
+      backend.gateway().apply(changes, exchange.reply(fields.int64), exchange.cancellation());
+    }
+  }
+
+  private static void checkSize(long size, long most) {
+    if (size > most) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A request may have " + HttpLimits.size(most) + " of changes. Send them in several.");
+    }
+  }
+}

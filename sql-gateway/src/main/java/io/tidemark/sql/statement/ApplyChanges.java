@@ -1,0 +1,148 @@
+package io.tidemark.sql.statement;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.commit.Written;
+import io.tidemark.processor.merge.RowTooLargeException;
+import io.tidemark.processor.node.Database;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.NextVersion;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.load.ChangeLine;
+import io.tidemark.sql.load.NamedColumns;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Applies a log's changes to a table of the current schema, in as many versions as their keys need.
+ * Each version commits with its offsets, which are read under the table's lock, so a change takes
+ * effect once however many senders repeat it. The first bad line ends the work, after every line
+ * before it has committed. For one use.
+ */
+public final class ApplyChanges implements Locking {
+  private final Database database;
+  private final Scope scope;
+  private final List<String> name;
+  private final List<byte[]> lines;
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  /** The first line that has not committed. */
+  private int next;
+
+  /** The current attempt stops short of this line. */
+  private int end;
+
+  private long rowsAffected;
+  private long version;
+  private int skipped;
+
+  public ApplyChanges(Database database, Scope scope, String table, List<byte[]> lines) {
+    this.database = database;
+    this.scope = scope;
+    this.name = List.of(table);
+    this.lines = lines;
+  }
+
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    locks.write(lookup.writable(name));
+  }
+
+  public Summary run(Workspace workspace) {
+    end = lines.size();
+    while (next < lines.size()) {
+      try (Transaction transaction = Transactions.begin(database, this, scope, workspace)) {
+        attempt(transaction, scope.in(transaction.catalog()).writable(name));
+      }
+    }
+    List<String> all = new ArrayList<>(warnings);
+    if (skipped > 0) {
+      all.add(
+          "Skipped "
+              + skipped
+              + " of the changes, whose offsets the table has passed. If their log has started"
+              + " afresh, give its source a new name.");
+    }
+    return new Summary(rowsAffected, version, List.copyOf(all));
+  }
+
+  /** Commits one version, or else moves {@link #end} nearer to the bad line. */
+  private void attempt(Transaction transaction, Table table) {
+    NamedColumns columns = new NamedColumns(table);
+    Map<String, Map<Integer, Long>> moved = new HashMap<>();
+    int at = next;
+    int seen = 0;
+    Written written;
+    try (NextVersion writes = new NextVersion(transaction, table)) {
+      for (; at < end; at++) {
+        transaction.workspace().check();
+        if (lines.get(at).length == 0) {
+          continue;
+        }
+        try {
+          ChangeLine line = ChangeLine.parse(lines.get(at));
+          Map<Integer, Long> stored = transaction.catalog().offsets(table, line.source());
+          if (line.offset()
+              < moved.getOrDefault(line.source(), stored).getOrDefault(line.partition(), 0L)) {
+            seen++;
+          } else if (add(line, columns, writes)) {
+            moved
+                .computeIfAbsent(line.source(), it -> new HashMap<>(stored))
+                .put(line.partition(), line.offset() + 1);
+          } else {
+            break;
+          }
+        } catch (TidemarkException e) {
+          stopBefore(at, e);
+          return;
+        }
+      }
+      try {
+        written = writes.finish();
+      } catch (TidemarkException e) {
+        // A row that is completed from the stored one fails only now, so its line is searched for.
+        stopBefore((next + at) / 2, e);
+        return;
+      }
+    }
+    if (!moved.isEmpty()) {
+      moved.forEach((source, offsets) -> transaction.position(table, source, offsets));
+      transaction.commit(null).orThrow();
+    }
+    rowsAffected += written.rowsAffected();
+    version = written.version();
+    warnings.addAll(written.warnings());
+    skipped += seen;
+    next = at;
+    end = lines.size();
+  }
+
+  private static boolean add(ChangeLine line, NamedColumns columns, NextVersion writes) {
+    return switch (line.op()) {
+      case UPSERT -> writes.upsert(line.row(columns));
+      case DELETE -> writes.delete(line.row(columns));
+      case TRUNCATE -> writes.truncate();
+    };
+  }
+
+  /** Only an error that a line is to blame for gets a position. */
+  private void stopBefore(int line, TidemarkException error) {
+    boolean linesFault =
+        switch (error.code()) {
+          case INVALID_VALUE, COLUMN_NOT_FOUND -> true;
+          default -> error.getCause() instanceof RowTooLargeException;
+        };
+    if (!linesFault) {
+      throw error;
+    } else if (line == next) {
+      throw error.at(new Position(line + 1, 1));
+    }
+    end = line;
+  }
+}
