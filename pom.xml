@@ -16,6 +16,7 @@
     <module>sql-gateway</module>
     <module>client</module>
     <module>cli</module>
+    <module>connect</module>
   </modules>
 
   <properties>
@@ -26,6 +27,8 @@
     <kafka.version>4.4.0</kafka.version>
     <!-- Rows are arrays and keys are byte arrays by design, and a record that carries one is never compared. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
+    <!-- An odd zone and locale expose code that leans on the machine's. -->
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -253,8 +256,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- An odd zone and locale expose code that leans on the machine's. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+            <argLine>${test.jvm}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

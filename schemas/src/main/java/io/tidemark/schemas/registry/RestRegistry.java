@@ -52,7 +52,7 @@ public final class RestRegistry implements SchemaRegistry {
     }
     Answer answer = calls.post(path(subject) + "/versions", schema);
     if (answer.status() == 409) {
-      throw ErrorCode.INVALID_STATEMENT.error(
+      throw ErrorCode.OBJECT_IN_USE.error(
           "The schema registry at "
               + settings
               + " finds the new schema of subject '"

@@ -141,7 +141,7 @@ class RestRegistryTest {
           200 | {}                                    | UNAVAILABLE       | does not answer as
           302 | moved                                 | UNAVAILABLE       | does not answer as
           404 | {"error_code":404}                    | UNAVAILABLE       | does not answer as
-          409 | {"error_code":409}                    | INVALID_STATEMENT | subject 's' incompatible
+          409 | {"error_code":409}                    | OBJECT_IN_USE     | subject 's' incompatible
           422 | {"error_code":42201,"message":"Nope"} | INVALID_VALUE     | Nope
           """)
   void failuresAreCoded(int status, String body, ErrorCode code, String text) {

@@ -1,0 +1,40 @@
+package io.tidemark.connect.sink;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** One of Connect's values, with its schema if it has one. */
+record Datum(@Nullable Schema schema, @Nullable Object value) {
+  static final Datum NULL = new Datum(null, null);
+
+  boolean hasFields() {
+    return value instanceof Struct || value instanceof Map;
+  }
+
+  /** The fields of a struct or map, in order. An explicit NULL is not replaced by a default. */
+  Map<String, Datum> fields() {
+    Map<String, Datum> fields = new LinkedHashMap<>();
+    if (value instanceof Struct struct) {
+      for (Field field : struct.schema().fields()) {
+        Object part =
+            field.schema().isOptional()
+                ? struct.getWithoutDefault(field.name())
+                : struct.get(field);
+        fields.put(field.name(), new Datum(field.schema(), part));
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      map.forEach((key, part) -> fields.put(String.valueOf(key), item(part)));
+    }
+    return fields;
+  }
+
+  /** An item of this array or map. */
+  Datum item(@Nullable Object part) {
+    return new Datum(
+        schema == null || schema.type().isPrimitive() ? null : schema.valueSchema(), part);
+  }
+}

@@ -1,0 +1,224 @@
+package io.tidemark.connect.sink;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
+import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
+import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
+import static org.apache.kafka.common.config.ConfigDef.Type.PASSWORD;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
+
+import io.tidemark.client.Client;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.connect.data.Schema;
+
+/** What the sink connector is configured with. */
+final class SinkSettings {
+  static final String AUTO_CREATE = "tidemark.auto.create";
+  static final String AUTO_EVOLVE = "tidemark.auto.evolve";
+  static final String SOURCE = "tidemark.source";
+  static final String KEY_COLUMNS = "tidemark.key.columns";
+
+  private static final String URL = "tidemark.url";
+  private static final String TOKEN = "tidemark.token";
+  private static final String SCHEMA = "tidemark.schema";
+  private static final String TABLE = "tidemark.table";
+  private static final String TOMBSTONES = "tidemark.tombstones";
+  private static final String FIELD_TYPES = "tidemark.field.types";
+  private static final String PLACEHOLDER = "tidemark.unavailable.value";
+  private static final String TIMEOUT = "tidemark.timeout.ms";
+  private static final String BACKOFF = "tidemark.retry.backoff.ms";
+
+  private static final String TOPIC = "${topic}";
+  private static final String TOPIC_TAIL = "${topic.tail}";
+
+  private final AbstractConfig values;
+  private final String source;
+  private final Map<String, Schema> fieldTypes;
+
+  SinkSettings(Map<String, String> given) {
+    values = new AbstractConfig(definition(), given, false);
+    source = Objects.requireNonNullElse(values.getString(SOURCE), given.getOrDefault("name", ""));
+    fieldTypes = FieldTypes.parse(FIELD_TYPES, values.getList(FIELD_TYPES));
+  }
+
+  static ConfigDef definition() {
+    return new ConfigDef()
+        .define(
+            URL,
+            STRING,
+            ConfigDef.NO_DEFAULT_VALUE,
+            matching(
+                "https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?", "a URL such as http://127.0.0.1:8480"),
+            HIGH,
+            "The Tidemark server, such as http://127.0.0.1:8480.")
+        .define(
+            TOKEN,
+            PASSWORD,
+            null,
+            matching("[!-~]+", "printable ASCII without spaces"),
+            HIGH,
+            "The bearer token, for a server that asks for one.")
+        .define(
+            SCHEMA,
+            STRING,
+            "default",
+            matching("\\w+", "letters, digits and _"),
+            HIGH,
+            "The schema of the tables.")
+        .define(
+            TABLE,
+            STRING,
+            TOPIC,
+            matching(
+                "(\\w|\\$\\{topic(\\.tail)?})+",
+                "letters, digits, _, " + TOPIC + " and " + TOPIC_TAIL),
+            HIGH,
+            "A record's table. ${topic} stands for its topic and ${topic.tail} for the part after"
+                + " the last dot, with _ for each dot and hyphen.")
+        .define(
+            AUTO_CREATE,
+            BOOLEAN,
+            false,
+            HIGH,
+            "Whether a missing table, and its schema, are created from the first row.")
+        .define(
+            AUTO_EVOLVE,
+            BOOLEAN,
+            false,
+            HIGH,
+            "Whether a table gains a column for each new field. If not, a record with a value in"
+                + " such a field is a bad record.")
+        .define(
+            KEY_COLUMNS,
+            LIST,
+            List.of(),
+            MEDIUM,
+            "The primary key of created tables. By default it is the fields of the record's key,"
+                + " and a record whose key has no fields makes a table without one.")
+        .define(
+            TOMBSTONES,
+            STRING,
+            "delete",
+            ConfigDef.ValidString.in("delete", "ignore"),
+            MEDIUM,
+            "Whether a record without a value deletes its key, or is ignored.")
+        .define(
+            SOURCE,
+            STRING,
+            null,
+            matching(".{1,200}", "1 to 200 characters"),
+            MEDIUM,
+            "The name under which tables remember the offsets that they have applied; by default"
+                + " the connector's. Change it after a topic is recreated, or to apply records"
+                + " again.")
+        .define(
+            FIELD_TYPES,
+            LIST,
+            List.of(),
+            (name, value) ->
+                FieldTypes.parse(name, value instanceof List<?> list ? list : List.of()),
+            LOW,
+            "What the numbers and bytes in records without a schema stand for, as field:type. A"
+                + " type is "
+                + FieldTypes.FORMS
+                + ".")
+        .define(
+            PLACEHOLDER,
+            STRING,
+            "__debezium_unavailable_value",
+            matching(".+", "at least one character"),
+            LOW,
+            "The value that stands for one which the source left out. The stored value is kept.")
+        .define(
+            TIMEOUT,
+            LONG,
+            60_000L,
+            ConfigDef.Range.between(100, 86_400_000),
+            LOW,
+            "How long the server may take over a request before it is sent again.")
+        .define(
+            BACKOFF,
+            LONG,
+            1_000L,
+            ConfigDef.Range.between(1, 3_600_000),
+            LOW,
+            "The pause between attempts while the server is away. They never stop.");
+  }
+
+  Client client() {
+    Client client = Client.of(URI.create(values.getString(URL)));
+    Password token = values.getPassword(TOKEN);
+    return token == null ? client : client.withToken(token.value());
+  }
+
+  String schema() {
+    return values.getString(SCHEMA);
+  }
+
+  String table(String topic) {
+    return values
+        .getString(TABLE)
+        .replace(TOPIC_TAIL, topic.substring(topic.lastIndexOf('.') + 1))
+        .replace(TOPIC, topic)
+        .replace('.', '_')
+        .replace('-', '_');
+  }
+
+  boolean createsTables() {
+    return values.getBoolean(AUTO_CREATE);
+  }
+
+  boolean addsColumns() {
+    return values.getBoolean(AUTO_EVOLVE);
+  }
+
+  List<String> keyColumns() {
+    return values.getList(KEY_COLUMNS);
+  }
+
+  boolean tombstonesDelete() {
+    return values.getString(TOMBSTONES).equals("delete");
+  }
+
+  String source() {
+    return source;
+  }
+
+  Map<String, Schema> fieldTypes() {
+    return fieldTypes;
+  }
+
+  String placeholder() {
+    return values.getString(PLACEHOLDER);
+  }
+
+  Duration timeout() {
+    return Duration.ofMillis(values.getLong(TIMEOUT));
+  }
+
+  Duration backoff() {
+    return Duration.ofMillis(values.getLong(BACKOFF));
+  }
+
+  /** The message leaves out the value, which may be a secret. */
+  private static ConfigDef.Validator matching(String pattern, String form) {
+    return ConfigDef.LambdaValidator.with(
+        (name, value) -> {
+          String text = value instanceof Password secret ? secret.value() : (String) value;
+          if (text != null && !text.matches(pattern)) {
+            throw new ConfigException(name + " must be " + form + ".");
+          }
+        },
+        () -> form);
+  }
+}
