@@ -9,20 +9,20 @@ import io.tidemark.sql.plan.Expr;
 import java.util.List;
 
 /** Encodes rows of fixed types for a sort or a spill file. For one thread at a time. */
-final class RowCodec {
+public final class RowCodec {
   private final DataType[] types;
   private final ByteWriter scratch = new ByteWriter();
 
-  RowCodec(List<DataType> types) {
+  public RowCodec(List<DataType> types) {
     this.types = types.toArray(DataType[]::new);
   }
 
-  static RowCodec of(List<Expr> columns) {
+  public static RowCodec of(List<Expr> columns) {
     return new RowCodec(columns.stream().map(Expr::type).toList());
   }
 
   /** Bytes that are equal where the rows are. */
-  byte[] key(Object[] row) {
+  public byte[] key(Object[] row) {
     scratch.reset();
     for (int i = 0; i < types.length; i++) {
       KeyCodec.write(scratch, types[i], row[i]);
@@ -30,22 +30,22 @@ final class RowCodec {
     return scratch.toArray();
   }
 
-  byte[] encode(Object[] row) {
+  public byte[] encode(Object[] row) {
     write(scratch.reset(), row);
     return scratch.toArray();
   }
 
-  Object[] decode(byte[] bytes) {
+  public Object[] decode(byte[] bytes) {
     return read(new ByteReader(bytes));
   }
 
-  void write(ByteWriter out, Object[] row) {
+  public void write(ByteWriter out, Object[] row) {
     for (int i = 0; i < types.length; i++) {
       ValueCodec.writeNullable(out, types[i], row[i]);
     }
   }
 
-  Object[] read(ByteReader in) {
+  public Object[] read(ByteReader in) {
     Object[] row = new Object[types.length];
     for (int i = 0; i < types.length; i++) {
       row[i] = ValueCodec.readNullable(in, types[i]);

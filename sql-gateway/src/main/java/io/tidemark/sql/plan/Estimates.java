@@ -1,5 +1,6 @@
 package io.tidemark.sql.plan;
 
+import io.tidemark.processor.catalog.TableKind;
 import java.util.List;
 
 /** Guesses sizes and costs, from nothing but each table's number of rows. */
@@ -20,6 +21,13 @@ final class Estimates {
   private static final double ROW_COST = 0.01;
 
   private Estimates() {}
+
+  /** The plan with each native stream counted as one row, however many it has stored. */
+  static Plan ofArrivals(Plan plan) {
+    return plan instanceof Plan.Scan scan && scan.table().kind() == TableKind.NATIVE_STREAM
+        ? new Plan.Scan(scan.table(), scan.version(), scan.keys(), scan.columns(), 1 - (long) FEW)
+        : plan.map(Estimates::ofArrivals, expression -> expression);
+  }
 
   static double rows(Plan plan) {
     if (plan instanceof Plan.Scan scan) {

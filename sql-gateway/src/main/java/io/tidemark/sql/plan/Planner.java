@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,11 @@ public final class Planner {
 
   public PlannedQuery plan(Node query) {
     return plan(query, planning());
+  }
+
+  /** Plans for a stream whose rows come a few at a time, so that they drive every join. */
+  public PlannedQuery planForArrivals(Node query) {
+    return plan(query, planning(), Estimates::ofArrivals);
   }
 
   /** Evaluates an expression that names no column and holds no subquery. */
@@ -91,11 +97,15 @@ public final class Planner {
   }
 
   private static PlannedQuery plan(Node query, Planning planning) {
+    return plan(query, planning, UnaryOperator.identity());
+  }
+
+  private static PlannedQuery plan(Node query, Planning planning, UnaryOperator<Plan> sizes) {
     return withinStack(
         () -> {
           Resolved resolved = new QueryResolver(planning.root()).resolve((Tabular) query);
           return new PlannedQuery(
-              Optimizer.optimize(resolved.plan()),
+              Optimizer.optimize(sizes.apply(resolved.plan())),
               resolved.names(),
               planning.streams(),
               Set.copyOf(planning.objects().values()));

@@ -1,0 +1,195 @@
+package io.tidemark.sql.live;
+
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Peeking;
+import io.tidemark.processor.work.SortedBuffer;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.codec.KeyCodec;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.plan.Expr;
+import io.tidemark.sql.plan.Plan;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The groups of one aggregation. A step's rows are first sorted into the order of the state. So one
+ * group is open at a time, each page of the state is visited once, and no result is ever worked out
+ * from half of a version.
+ */
+final class Groups {
+  private static final byte[] NO_ROW = {};
+
+  private final Workspace workspace;
+  private final State state;
+  private final byte[] prefix;
+  private final List<DataType> types;
+  private final int[] order;
+  private final Function<Object[], Object[]> keys;
+  private final List<Measure> measures;
+  private final ByteWriter scratch = new ByteWriter();
+
+  /** The key at position {@code leading} comes first in the state's keys. */
+  Groups(Plan.Aggregate plan, Shape input, int leading, Stage.Setting setting) {
+    this.workspace = setting.workspace();
+    this.state = setting.state();
+    this.prefix = new ByteWriter().writeLong(setting.number()).toArray();
+    this.types = plan.keys().stream().map(Expr::type).toList();
+    this.order = IntStream.range(0, types.size()).map(i -> (leading + i) % types.size()).toArray();
+    this.keys = setting.compiler().compile(plan.keys());
+    this.measures =
+        IntStream.range(0, plan.aggregates().size())
+            .mapToObj(i -> new Measure(plan.aggregates().get(i), i, input, setting))
+            .toList();
+  }
+
+  /** Applies the changes as it is pulled, and reports those of the groups that pass the test. */
+  Source<Delta> apply(Source<Delta> input, Predicate<Object[]> reported) {
+    return Source.of(List.of(input)).flatMap(changes -> applySorted(sort(changes), reported));
+  }
+
+  /** The keys of all groups. */
+  ByteRange all() {
+    return ByteRange.prefix(prefix);
+  }
+
+  /** The lowest key of the groups whose leading value is this one. */
+  byte[] start(@Nullable Object leading) {
+    ByteWriter out = new ByteWriter().writeRaw(prefix);
+    KeyCodec.write(out, types.get(order[0]), leading);
+    return out.toArray();
+  }
+
+  /** The stored groups in the range, as rows that enter the result. */
+  Source<Delta> read(ByteRange range) {
+    return new Source<>() {
+      private ByteRange rest = range;
+
+      @Override
+      public @Nullable Delta next() {
+        workspace.check();
+        byte[] key = state.first(rest);
+        if (key == null) {
+          return null;
+        }
+        rest = new ByteRange(Objects.requireNonNull(KeyCodec.after(key)), range.to());
+        Group group = open(key);
+        return new Delta(group.values(), null, group.result());
+      }
+    };
+  }
+
+  private SortedBuffer sort(Source<Delta> input) {
+    SortedBuffer sorted = new SortedBuffer(workspace, "GROUP BY and aggregates");
+    if (types.isEmpty()) {
+      sorted.add(prefix, NO_ROW);
+    }
+    input.forEach(
+        delta -> {
+          add(delta.before(), -1, sorted);
+          add(delta.after(), 1, sorted);
+        });
+    return sorted;
+  }
+
+  /** Adds an entry under the group's key, and one under the key of each value that is counted. */
+  private void add(Object @Nullable [] row, long sign, SortedBuffer sorted) {
+    if (row == null) {
+      return;
+    }
+    Object[] values = keys.apply(row);
+    scratch.reset().writeRaw(prefix);
+    for (int position : order) {
+      KeyCodec.write(scratch, types.get(position), values[position]);
+    }
+    byte[] group = scratch.toArray();
+    scratch.reset().writeLong(sign);
+    for (int i = 0; i < measures.size(); i++) {
+      Measure measure = measures.get(i);
+      Object[] arguments = measure.arguments(row);
+      if (arguments != null && measure.countsValues()) {
+        ByteWriter value = new ByteWriter().writeLong(sign);
+        measure.codec().write(value, arguments);
+        sorted.add(measure.keyOf(group, arguments), value.toArray());
+      } else if (arguments != null) {
+        measure.codec().write(scratch.writeLong(i), arguments);
+      }
+    }
+    sorted.add(group, scratch.toArray());
+  }
+
+  private Source<Delta> applySorted(SortedBuffer sorted, Predicate<Object[]> reported) {
+    Peeking<Entry> entries = new Peeking<>(sorted.read());
+    return () -> {
+      for (Entry first = entries.peek(); first != null; first = entries.peek()) {
+        Group group = open(first.key());
+        boolean wanted = reported.test(group.values());
+        Object[] before = wanted ? group.result() : null;
+        update(group, entries);
+        Delta delta = new Delta(group.values(), before, wanted ? group.result() : null);
+        if (delta.changes()) {
+          return delta;
+        }
+      }
+      sorted.close();
+      return null;
+    };
+  }
+
+  private void update(Group group, Peeking<Entry> entries) {
+    for (Entry next = entries.peek(); next != null && group.owns(next.key()); ) {
+      workspace.check();
+      if (next.key().length == group.keyLength()) {
+        entries.next();
+        applyRow(group, new ByteReader(next.value()));
+      } else {
+        applyValue(group, next, entries);
+      }
+      next = entries.peek();
+    }
+    group.save();
+  }
+
+  private void applyRow(Group group, ByteReader in) {
+    long sign = in.hasMore() ? in.readLong() : 0;
+    group.countRow(sign);
+    while (in.hasMore()) {
+      int measure = in.readInt();
+      group.change(measure, measures.get(measure).codec().read(in), sign);
+    }
+  }
+
+  /** Takes all the entries that have the first one's key. */
+  private void applyValue(Group group, Entry first, Peeking<Entry> entries) {
+    long change = 0;
+    for (Entry next = first; next != null && Arrays.equals(next.key(), first.key()); ) {
+      change += new ByteReader(next.value()).readLong();
+      entries.next();
+      next = entries.peek();
+    }
+    if (change != 0) {
+      int measure =
+          (int) new ByteReader(first.key(), group.keyLength()).readFixed(Measure.NUMBER_BYTES);
+      ByteReader in = new ByteReader(first.value());
+      in.readLong();
+      group.countValue(measure, first.key(), measures.get(measure).codec().read(in), change);
+    }
+  }
+
+  private Group open(byte[] key) {
+    ByteReader in = new ByteReader(key, prefix.length);
+    Object[] values = new Object[order.length];
+    for (int position : order) {
+      values[position] = KeyCodec.read(in, types.get(position));
+    }
+    return new Group(state, key, values, measures);
+  }
+}

@@ -1,0 +1,174 @@
+package io.tidemark.sql.live;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.live.Analysis.Purpose;
+import io.tidemark.sql.plan.Expr;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.Plan;
+import io.tidemark.sql.plan.PlannedQuery;
+import io.tidemark.sql.plan.Planner;
+import io.tidemark.sql.plan.Sources;
+import io.tidemark.sql.syntax.Query;
+import io.tidemark.sql.syntax.Trees;
+import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * A query whose result a {@link Dataflow} can keep exact from its source's changes alone. Any other
+ * is NOT_SUPPORTED when it is planned. Immutable.
+ */
+public final class IncrementalPlan {
+  private final PlannedQuery query;
+  private final List<CatalogObject> objects;
+  private final OptionalLong limit;
+  private final Analysis analysis;
+  private final CatalogObject source;
+
+  private IncrementalPlan(PlannedQuery query, List<CatalogObject> objects, Purpose purpose) {
+    this.query = query;
+    this.objects = objects;
+    if (query.plan() instanceof Plan.Limit top && top.offset() == 0) {
+      this.limit = OptionalLong.of(top.count());
+      this.analysis = new Analysis(top.input(), purpose);
+    } else {
+      this.limit = OptionalLong.empty();
+      this.analysis = new Analysis(query.plan(), purpose);
+    }
+    this.source =
+        analysis.leaf() instanceof Plan.Scan scan
+            ? scan.table()
+            : objects.stream()
+                .filter(object -> !(object instanceof View))
+                .findFirst()
+                .orElseThrow(() -> Refusals.noSource(purpose));
+  }
+
+  /** For a live query or a pump: a stream is followed from now on, and its windows close. */
+  public static IncrementalPlan live(
+      Snapshot snapshot, String schema, List<Expr.Literal> parameters, Query query) {
+    return of(snapshot, schema, parameters, query, Purpose.LIVE);
+  }
+
+  /** For a result that always equals the finite query's. */
+  public static IncrementalPlan materialized(Snapshot snapshot, String schema, Query query) {
+    return of(snapshot, schema, List.of(), query, Purpose.MATERIALIZED);
+  }
+
+  private static IncrementalPlan of(
+      Snapshot snapshot,
+      String schema,
+      List<Expr.Literal> parameters,
+      Query query,
+      Purpose purpose) {
+    try {
+      Node node = Nodes.query(query);
+      List<CatalogObject> objects = Sources.objects(snapshot.catalog(), schema, node);
+      for (CatalogObject object : objects) {
+        if (object instanceof ChangeStream) {
+          throw purpose.refuse(
+              "read the change stream '" + object.name() + "', which only DML consumes",
+              "Read its table instead.");
+        }
+      }
+      PlannedQuery planned = new Planner(snapshot, schema, parameters).planForArrivals(node);
+      // The plan has no sort where a table is in that order already.
+      if (Trees.descendants(query.tree()).stream()
+          .anyMatch(part -> part instanceof QueryContext it && it.orderBy() != null)) {
+        throw Refusals.order(purpose);
+      }
+      return new IncrementalPlan(planned, objects, purpose);
+    } catch (TidemarkException e) {
+      throw e.at(query.position());
+    }
+  }
+
+  public List<String> names() {
+    return query.names();
+  }
+
+  public List<DataType> types() {
+    return query.types();
+  }
+
+  /** The ids of the objects that the query names itself. */
+  public Set<Long> needs() {
+    return query.needs();
+  }
+
+  /** The table or stream whose changes drive the result. */
+  public CatalogObject source() {
+    return source;
+  }
+
+  /** Everything that it reads: the source, views, and joined tables. */
+  public List<CatalogObject> objects() {
+    return objects;
+  }
+
+  /** The query's LIMIT, which a dataflow does not apply. */
+  public OptionalLong limit() {
+    return limit;
+  }
+
+  /** Whether no row ever changes or leaves the result. */
+  public boolean isAppendOnly() {
+    return analysis.result().appendOnly();
+  }
+
+  /** Whether a step's effect depends on the steps before it. */
+  public boolean hasState() {
+    return analysis.hasState();
+  }
+
+  /** The types of each {@link Delta#identity}. */
+  public List<DataType> identityTypes() {
+    return analysis.result().identityTypes();
+  }
+
+  /** Where each part of the identity is in the result, or -1 where it is not selected. */
+  public List<Integer> identityPositions() {
+    return analysis.result().identity();
+  }
+
+  /** The columns that identify a row, where some do. An aggregate without keys needs none. */
+  public Optional<List<Integer>> key() {
+    return analysis.result().rows() == Shape.Rows.APPENDED || identityPositions().contains(-1)
+        ? Optional.empty()
+        : Optional.of(identityPositions());
+  }
+
+  /** Throws OBJECT_NOT_FOUND once something that it reads was dropped, or a view was replaced. */
+  public void check(Catalog catalog) {
+    for (CatalogObject object : objects) {
+      CatalogObject today = catalog.object(object.id()).orElseThrow(() -> dropped(object));
+      if (object instanceof View view && !((View) today).definition().equals(view.definition())) {
+        throw ErrorCode.OBJECT_NOT_FOUND.error(
+            "The "
+                + view.label()
+                + " was replaced while the query read it. Start the query again.");
+      }
+    }
+  }
+
+  static TidemarkException dropped(CatalogObject object) {
+    return ErrorCode.OBJECT_NOT_FOUND.error(
+        "The "
+            + object.label()
+            + " was dropped while the query read it. Create it, and start the query again.");
+  }
+
+  Analysis analysis() {
+    return analysis;
+  }
+}

@@ -1,0 +1,85 @@
+package io.tidemark.sql.live;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.read.VersionLog;
+import io.tidemark.processor.work.Source;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.Times;
+import io.tidemark.sql.execute.Executor;
+import io.tidemark.sql.plan.Expr;
+import io.tidemark.sql.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Joins appended rows to a table as it was when they were committed, so that the answer does not
+ * depend on how soon they are read. Each batch runs as the finite join would.
+ */
+final class JoinStage implements Stage {
+  private static final int BATCH_ROWS = 128;
+
+  private final Plan.LookupJoin plan;
+  private final List<DataType> types;
+  private final PlannedColumns table;
+
+  JoinStage(Plan.LookupJoin plan) {
+    this.plan = plan;
+    this.types = plan.left().types();
+    this.table = new PlannedColumns(plan.scan());
+  }
+
+  @Override
+  public Source<Delta> apply(Source<Delta> input, Moment moment) {
+    Source<Plan> batches =
+        () -> {
+          List<List<Expr>> rows = new ArrayList<>();
+          for (Delta next = input.next(); next != null; next = input.next()) {
+            rows.add(literals(Objects.requireNonNull(next.after())));
+            if (rows.size() == BATCH_ROWS) {
+              break;
+            }
+          }
+          return rows.isEmpty() ? null : new Plan.Values(rows, types);
+        };
+    return batches.flatMap(rows -> join(rows, moment)).map(Delta::appended);
+  }
+
+  private List<Expr> literals(Object[] row) {
+    return IntStream.range(0, row.length)
+        .<Expr>mapToObj(i -> new Expr.Literal(row[i], types.get(i)))
+        .toList();
+  }
+
+  private Source<Object[]> join(Plan rows, Moment moment) {
+    Snapshot snapshot = moment.snapshot();
+    Plan right = over(plan.right(), table.read(snapshot.catalog(), version(moment)));
+    Plan join = new Plan.LookupJoin(plan.kind(), rows, right, plan.key(), plan.condition());
+    Source<Batch> batches = Executor.open(join, snapshot)::next;
+    return batches.flatMap(batch -> Source.of(batch.rows()));
+  }
+
+  /** The version at the moment or, if time travel no longer reaches it, the oldest that it does. */
+  private OptionalLong version(Moment moment) {
+    Snapshot snapshot = moment.snapshot();
+    Table today = table.today(snapshot.catalog());
+    if (snapshot.catalog().head(today).time() <= moment.time()) {
+      return OptionalLong.empty();
+    }
+    VersionLog log = ((StoreSnapshot) snapshot).log(today);
+    long oldest = log.oldestSince(today.properties().windowStart(Times.micros(snapshot.now())));
+    return OptionalLong.of(Math.max(oldest, log.lastAt(moment.time())));
+  }
+
+  private static Plan over(Plan step, Plan rows) {
+    return step instanceof Plan.Scan
+        ? rows
+        : step.map(input -> over(input, rows), UnaryOperator.identity());
+  }
+}

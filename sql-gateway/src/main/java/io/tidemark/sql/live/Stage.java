@@ -1,0 +1,31 @@
+package io.tidemark.sql.live;
+
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.plan.Compiler;
+
+/** One operator of a {@link Dataflow}. A step's output is drained before the next step begins. */
+@FunctionalInterface
+interface Stage {
+  /** Turns the net change of its input into that of its output, as the latter is pulled. */
+  Source<Delta> apply(Source<Delta> input, Moment moment);
+
+  /**
+   * What a stage runs with.
+   *
+   * @param number leads the keys of the stage's state
+   */
+  record Setting(Compiler compiler, Workspace workspace, State state, int number) {}
+
+  /**
+   * When a step happens, in microseconds since 1970.
+   *
+   * @param time when its rows were committed
+   * @param clockBefore the stream's clock before it, or {@link #NEVER} if the stream starts over
+   * @param clock the stream's clock after it
+   */
+  record Moment(Snapshot snapshot, long time, long clockBefore, long clock) {
+    static final long NEVER = Long.MIN_VALUE;
+  }
+}
