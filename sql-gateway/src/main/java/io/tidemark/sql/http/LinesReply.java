@@ -38,6 +38,7 @@ final class LinesReply implements Reply {
     outbox.send();
   }
 
+  @Override
   public void live() {
     live = true;
   }

@@ -37,6 +37,7 @@ final class WholeReply implements Reply {
     keep();
   }
 
+  @Override
   public void live() {
     if (streamed == null) {
       LinesReply lines = new LinesReply(exchange, int64);

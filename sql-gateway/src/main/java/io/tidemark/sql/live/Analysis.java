@@ -1,5 +1,6 @@
 package io.tidemark.sql.live;
 
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class Analysis {
   /** A time whose start is later in every finer unit. */
   private static final LocalDateTime LATE = LocalDateTime.of(2001, 12, 30, 23, 59, 59, 999_999_000);
+
+  /** A topic's partitions are not in order of time, and nothing keeps late rows out of them. */
+  private static final Duration FOREIGN_LATENESS = Duration.ofHours(24);
 
   /** What a result stands for. */
   enum Purpose {
@@ -88,6 +92,9 @@ final class Analysis {
     if (plan instanceof Plan.Scan scan) {
       leaf = scan;
       return source(current(scan));
+    } else if (plan instanceof Plan.Foreign foreign) {
+      leaf = foreign;
+      return source(foreign.stream());
     } else if (plan instanceof Plan.Values values && values.rows().isEmpty()) {
       leaf = values;
       return Shape.appended(Map.of(), Duration.ZERO);
@@ -133,11 +140,24 @@ final class Analysis {
         Duration.ZERO);
   }
 
+  private Shape source(ForeignStream stream) {
+    if (purpose != Purpose.LIVE) {
+      throw purpose.refuse(
+          "read a foreign stream, whose rows Tidemark does not keep", "Use a pump instead.");
+    }
+    return events(stream.declared().size(), FOREIGN_LATENESS);
+  }
+
   private static Shape events(int rowtime, Duration lateness) {
     return Shape.appended(Map.of(rowtime, new Expr.Field(0, DataType.TIMESTAMP)), lateness);
   }
 
   private Shape aggregate(Plan.Aggregate plan, Shape input) {
+    if (leaf instanceof Plan.Foreign foreign && foreign.stream().options().isDebezium()) {
+      throw purpose.refuse(
+          "aggregate a Debezium stream, whose records are changes rather than rows",
+          "Pump it into a table, and aggregate that.");
+    }
     for (Aggregation aggregate : plan.aggregates()) {
       if (!Measure.canKeep(aggregate)) {
         throw purpose.refuse(

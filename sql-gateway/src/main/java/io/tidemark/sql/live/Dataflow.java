@@ -106,6 +106,21 @@ public final class Dataflow implements AutoCloseable {
         events.map(Delta::appended), new Moment(snapshot, version.time(), before, step.clock()));
   }
 
+  /** The effect of a foreign stream's next rows. Its clock is their highest ROWTIME so far. */
+  public Source<Delta> apply(Snapshot snapshot, List<Object[]> rows) {
+    if (!(analysis.leaf() instanceof Plan.Foreign foreign)) {
+      return start(snapshot);
+    }
+    int rowtime = foreign.stream().declared().size();
+    long clock =
+        rows.stream()
+            .mapToLong(row -> Times.micros((LocalDateTime) row[rowtime]))
+            .reduce(clock(), Math::max);
+    return run(
+        Source.of(rows).map(Delta::appended),
+        new Moment(snapshot, Times.micros(snapshot.now()), clock(), clock));
+  }
+
   @Override
   public void close() {
     state.close();

@@ -48,7 +48,7 @@ public final class IncrementalPlan {
     this.source =
         analysis.leaf() instanceof Plan.Scan scan
             ? scan.table()
-            : objects.stream()
+            : analysis.leaf() instanceof Plan.Foreign foreign ? foreign.stream() : objects.stream()
                 .filter(object -> !(object instanceof View))
                 .findFirst()
                 .orElseThrow(() -> Refusals.noSource(purpose));

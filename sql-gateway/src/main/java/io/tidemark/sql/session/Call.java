@@ -1,5 +1,9 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.sql.syntax.Query;
+import io.tidemark.sql.live.LiveQueries;
+import io.tidemark.schemas.type.DataType;
+import java.util.concurrent.CompletableFuture;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
@@ -33,7 +37,8 @@ final class Call {
   private final Reply reply;
   private final Cancellation cancellation;
   private final Duration timeout;
-  private final long started = System.nanoTime();
+  private long started = System.nanoTime();
+  private CompletableFuture<Void> lastStatement = CompletableFuture.completedFuture(null);
   private int number = 1;
   private @Nullable Position position;
 
@@ -64,15 +69,44 @@ final class Call {
     position = start;
   }
 
-  /** Does the request's work, and ends the reply however that goes. */
+  /** Does the request's work, and ends the reply however that goes, after any live query. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody is left to tell if the reply fails.
   void answer(Runnable work) {
     try {
       work.run();
     } catch (RuntimeException | Error e) {
-      reply.error(explain(e).at(position), number);
-      return;
+      lastStatement = CompletableFuture.failedFuture(e);
     }
-    reply.done();
+    lastStatement.whenComplete(
+        (nothing, failure) -> {
+          if (failure == null) {
+            reply.done();
+          } else {
+            reply.error(explain(failure).at(position), number);
+          }
+        });
+  }
+
+  /** Begins a live query, which goes on without this thread and has no time limit. */
+  void follow(LiveQueries queries, Query query, Scope scope, String text) {
+    Workspace workspace = workspace().limitTime(null);
+    LiveResult result =
+        new LiveResult(reply, workspace, activity.start(scope.schema(), text, workspace));
+    lastStatement = result.ended();
+    try {
+      queries.start(
+          new LiveQueries.Request(query, scope.schema(), scope.parameters()), workspace, result);
+    } catch (RuntimeException | Error e) {
+      result.finish(e);
+    }
+  }
+
+  /** Waits for the live query, and says whether it ended well. Its time is not counted. */
+  boolean outlastLiveQuery() {
+    long since = System.nanoTime();
+    boolean succeeded = lastStatement.handle((nothing, failure) -> failure == null).join();
+    started += System.nanoTime() - since;
+    return succeeded;
   }
 
   /** A workspace with the time that is left, which the client can cancel. */
@@ -96,7 +130,7 @@ final class Call {
     try (Cursor cursor = rows.cursor()) {
       // Most failures come by the first batch, while the reply can still be a plain error.
       Batch batch = cursor.next();
-      reply.columns(columns(rows), turn.queryId(), List.of());
+      reply.columns(columns(rows.names(), rows.types()), turn.queryId(), List.of());
       for (; batch != null; batch = cursor.next()) {
         turn.workspace().check();
         for (Object[] row : batch.rows()) {
@@ -136,9 +170,9 @@ final class Call {
     }
   }
 
-  private static List<Reply.Column> columns(Rows rows) {
-    return IntStream.range(0, rows.names().size())
-        .mapToObj(i -> new Reply.Column(rows.names().get(i), rows.types().get(i)))
+  static List<Reply.Column> columns(List<String> names, List<DataType> types) {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new Reply.Column(names.get(i), types.get(i)))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
@@ -30,10 +31,12 @@ public final class Gateway {
   private final Database database;
   private final Activity activity = new Activity();
   private final Statements statements;
+  private final LiveQueries liveQueries;
   private final RequestIds requestIds = new RequestIds();
 
   public Gateway(Database database) {
     this.database = database;
+    this.liveQueries = new LiveQueries(database, LiveQueries.DEFAULT_LIMIT, STACK_BYTES);
     this.statements = new Statements(database, activity);
   }
 
@@ -46,7 +49,7 @@ public final class Gateway {
     Planner.warmUp();
   }
 
-  /** Runs the statements on the calling thread. Failures go to the reply, and are not thrown. */
+  /** Runs the statements on the calling thread, except that a live query which comes last goes on after this returns. Failures go to the reply, and are not thrown. */
   public void run(Request request, Reply reply, Cancellation cancellation) {
     Call call = new Call(database, activity, reply, cancellation, request.timeout());
     call.answer(
@@ -58,7 +61,7 @@ public final class Gateway {
                   Parameters.bind(request.parameters(), script.parameterCount()));
           try (Receipts receipts =
               requestIds.open(request.requestId(), () -> Fingerprint.of(request, scope), call)) {
-            new Session(call, statements, receipts, script, scope).run();
+            new Session(call, statements, liveQueries, receipts, script, scope).run();
           }
         });
   }

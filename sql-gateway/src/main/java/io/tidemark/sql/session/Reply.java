@@ -25,6 +25,9 @@ public interface Reply {
       List<String> warnings,
       @Nullable String schema) {}
 
+  /** The next result is live, so its lines must not wait for its end. */
+  void live();
+
   /** Starts a result. The key has the positions of the columns that identify a live row. */
   void columns(List<Column> columns, String queryId, List<Integer> key);
 

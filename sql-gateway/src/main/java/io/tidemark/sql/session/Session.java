@@ -1,5 +1,6 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.sql.live.LiveQueries;
 import static io.tidemark.schemas.error.ErrorCode.INVALID_STATEMENT;
 
 import io.tidemark.processor.read.Snapshot;
@@ -42,14 +43,16 @@ final class Session {
 
   private final Call call;
   private final Statements statements;
+  private final LiveQueries liveQueries;
   private final Receipts receipts;
   private final Script script;
   private Scope scope;
   private int number;
 
-  Session(Call call, Statements statements, Receipts receipts, Script script, Scope scope) {
+  Session(Call call, Statements statements, LiveQueries liveQueries, Receipts receipts, Script script, Scope scope) {
     this.call = call;
     this.statements = statements;
+    this.liveQueries = liveQueries;
     this.receipts = receipts;
     this.script = script;
     this.scope = scope;
@@ -62,7 +65,15 @@ final class Session {
         if (statement == null) {
           break;
         }
-        call.attend(workspace, scope, script.excerpt(LISTED_TEXT), turn -> run(statement, turn));
+        String text = script.excerpt(LISTED_TEXT);
+        if (statement instanceof Inspection.Select select && select.query().isLive()) {
+          call.follow(liveQueries, select.query(), scope, text);
+          if (script.isAtEnd() || !call.outlastLiveQuery()) {
+            return;
+          }
+        } else {
+          call.attend(workspace, scope, text, turn -> run(statement, turn));
+        }
       }
     }
     if (number == 0) {

@@ -26,7 +26,8 @@ record Input(Context context, PlannedQuery query) {
   static Node finite(Query query) {
     if (query.isLive()) {
       throw ErrorCode.NOT_SUPPORTED
-          .error("Live queries are not supported. Remove STREAM or EMIT for the current result.")
+          .error("A live query must be a statement of its own, outside a transaction, or feed a pump."
+ + " Remove STREAM or EMIT for the current result.")
           .at(query.position());
     }
     return Nodes.query(query);

@@ -39,10 +39,7 @@ public final class Script {
    *     to end the parse
    */
   public @Nullable Statement next(LongConsumer meter) {
-    TextScanner scanner = new TextScanner(text, place);
-    while (scanner.peek() == ';') {
-      scanner.skip();
-    }
+    TextScanner scanner = atNextStatement();
     if (scanner.peek() == TextScanner.END) {
       return null;
     }
@@ -54,6 +51,19 @@ public final class Script {
     place = tokens.place();
 
     return new StatementBuilder().visit(tree);
+  }
+
+  /** Whether no statement is left. */
+  public boolean isAtEnd() {
+    return atNextStatement().peek() == TextScanner.END;
+  }
+
+  private TextScanner atNextStatement() {
+    TextScanner scanner = new TextScanner(text, place);
+    while (scanner.peek() == ';') {
+      scanner.skip();
+    }
+    return scanner;
   }
 
   /** The start of the last statement's text. */

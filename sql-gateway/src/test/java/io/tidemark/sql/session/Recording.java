@@ -47,6 +47,9 @@ public class Recording implements Reply {
   }
 
   @Override
+  public void live() {}
+
+  @Override
   public void columns(List<Column> given, String queryId, List<Integer> key) {
     columns = given;
   }

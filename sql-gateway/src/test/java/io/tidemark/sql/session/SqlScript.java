@@ -15,16 +15,24 @@ import java.util.regex.Pattern;
  * Runs a script in a new schema. A request ends with a line that ends in a semicolon, and the
  * {@code -->} lines after it are its {@link Expectations}. {@code --@ timeout 500} before a request
  * limits its time. {@code $schema} is the schema, and {@code $x} what {@code --> save x} kept.
+ *
+ * <p>{@code --@ open q} before a live query leaves it running, with its id as {@code $q}. {@code
+ * --@ expect q} is followed by its next lines as a {@link Watch} has them, and {@code --@ close q}
+ * hangs up.
  */
 public final class SqlScript {
   private static final Pattern VARIABLE = Pattern.compile("\\$(\\w+)");
   private static final String EXPECT = "-->";
   private static final String TIMEOUT = "--@ timeout ";
+  private static final String OPEN = "--@ open ";
+  private static final String EXPECT_LIVE = "--@ expect ";
+  private static final String CLOSE = "--@ close ";
   private static final String SAVE = "save ";
 
   private final String name;
   private final TestSql sql = TestSql.inNewSchema();
   private final Map<String, String> variables = new HashMap<>(Map.of("schema", sql.schema()));
+  private final Watches watches = new Watches();
   private final List<String> mismatches = new ArrayList<>();
 
   private SqlScript(String name) {
@@ -34,8 +42,10 @@ public final class SqlScript {
   /** Runs all of it, and then fails with every mismatch. */
   public static void check(String name, List<String> lines) {
     SqlScript script = new SqlScript(name);
-    for (int next = 0; next < lines.size(); ) {
-      next = script.runFrom(lines, next);
+    try (script.watches) {
+      for (int next = 0; next < lines.size(); ) {
+        next = script.runFrom(lines, next);
+      }
     }
     assertThat(script.mismatches)
         .withFailMessage(() -> String.join("\n", script.mismatches))
@@ -45,11 +55,23 @@ public final class SqlScript {
   /** Runs the next request, and gives the index of the line after its expectations. */
   private int runFrom(List<String> lines, int start) {
     Duration timeout = TestSql.TIMEOUT;
+    String live = null;
     int first = start;
     for (; first < lines.size() && isBetweenRequests(lines.get(first)); first++) {
       String line = lines.get(first);
       if (line.startsWith(TIMEOUT)) {
         timeout = Duration.ofMillis(Long.parseLong(line.substring(TIMEOUT.length())));
+      } else if (line.startsWith(OPEN)) {
+        live = line.substring(OPEN.length());
+      } else if (line.startsWith(CLOSE)) {
+        watches.close(line.substring(CLOSE.length()));
+      } else if (line.startsWith(EXPECT_LIVE)) {
+        List<String> expected = expectations(lines, first + 1);
+        String place = name + ":" + (first + 1) + ": ";
+        watches
+            .mismatch(line.substring(EXPECT_LIVE.length()), expected)
+            .ifPresent(mismatch -> mismatches.add(place + mismatch));
+        first += expected.size();
       } else if (line.startsWith(EXPECT)) {
         mismatches.add(name + ":" + (first + 1) + ": an expectation follows no request");
       }
@@ -62,12 +84,21 @@ public final class SqlScript {
       end++;
     }
     String text = substitute(String.join("\n", lines.subList(first, end)));
-    List<String> expected = new ArrayList<>();
-    for (; end < lines.size() && lines.get(end).startsWith(EXPECT); end++) {
-      expected.add(substitute(lines.get(end).substring(EXPECT.length()).strip()));
+    if (live != null) {
+      variables.put(live, watches.open(live, sql, text).queryId());
+      return end;
     }
+    List<String> expected = expectations(lines, end);
     run(new Request(text, List.of(), sql.schema(), null, timeout), expected, first + 1);
-    return end;
+    return end + expected.size();
+  }
+
+  private List<String> expectations(List<String> lines, int start) {
+    return lines.stream()
+        .skip(start)
+        .takeWhile(line -> line.startsWith(EXPECT))
+        .map(line -> substitute(line.substring(EXPECT.length()).strip()))
+        .toList();
   }
 
   private void run(Request request, List<String> expected, int line) {

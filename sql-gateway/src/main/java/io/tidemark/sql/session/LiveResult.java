@@ -1,0 +1,78 @@
+package io.tidemark.sql.session;
+
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.live.IncrementalPlan;
+import io.tidemark.sql.live.Subscriber;
+import io.tidemark.sql.statement.Activity;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a live query to a reply, and owns what outlasts the thread that began the query. */
+final class LiveResult implements Subscriber {
+  private final Reply reply;
+  private final Workspace workspace;
+  private final Activity.Running listing;
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+  LiveResult(Reply reply, Workspace workspace, Activity.Running listing) {
+    this.reply = reply;
+    this.workspace = workspace;
+    this.listing = listing;
+  }
+
+  /** Completes after the statement's end was written, or fails with the error to write. */
+  CompletableFuture<Void> ended() {
+    return ended;
+  }
+
+  @Override
+  public void start(IncrementalPlan plan) {
+    reply.live();
+    reply.columns(
+        Call.columns(plan.names(), plan.types()), listing.id(), plan.key().orElse(List.of()));
+  }
+
+  @Override
+  public void row(Object[] row) {
+    reply.row(row);
+  }
+
+  @Override
+  public void delete(Object[] row) {
+    reply.delete(row);
+  }
+
+  @Override
+  public void progress(long position) {
+    reply.progress(position);
+  }
+
+  @Override
+  public boolean ready() {
+    return reply.ready();
+  }
+
+  @Override
+  public void whenReady(Runnable action) {
+    reply.whenReady(action);
+  }
+
+  @Override
+  public void finish(@Nullable Throwable failure) {
+    listing.close();
+    try (workspace) {
+      if (failure == null) {
+        reply.end(new Reply.End(null, null, List.of(), null));
+      }
+    } catch (RuntimeException e) {
+      ended.completeExceptionally(e);
+      return;
+    }
+    if (failure == null) {
+      ended.complete(null);
+    } else {
+      ended.completeExceptionally(failure);
+    }
+  }
+}

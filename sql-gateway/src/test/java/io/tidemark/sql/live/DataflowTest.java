@@ -1,0 +1,163 @@
+package io.tidemark.sql.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.node.Database;
+import io.tidemark.processor.node.TestNode;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.MemoryPool;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.session.TestSql;
+import io.tidemark.sql.session.Watch;
+import io.tidemark.sql.syntax.Query;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The incremental core as a job drives it, in 4 MiB of memory. */
+class DataflowTest {
+  private static final HexFormat HEX = HexFormat.of();
+
+  private final Database database = TestNode.shared();
+  private final TestSql sql = TestSql.inNewSchema();
+  private final Map<String, String> stored = new TreeMap<>();
+  private Workspace workspace;
+  private IncrementalPlan plan;
+  private Feed feed;
+
+  @BeforeEach
+  void limitMemory(@TempDir Path directory) {
+    workspace = new Workspace(new MemoryPool(4 << 20), directory);
+  }
+
+  @AfterEach
+  void close() {
+    feed.close();
+    workspace.close();
+  }
+
+  @Test
+  void extremesStayExactBeyondMemoryAndAVersionCostsWhatItChanged() {
+    sql.run(
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, s STRING);
+        INSERT INTO t WITH RECURSIVE r(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM r WHERE i < 149)
+        SELECT a.i * 150 + b.i, repeat('x', 100) || (100000 + a.i * 150 + b.i) FROM r a, r b""");
+    subscribe("SELECT right(min(s), 6), right(max(s), 6), count(DISTINCT s) FROM t");
+    try (Dataflow dataflow = new Dataflow(plan, workspace)) {
+      try (Snapshot snapshot = database.snapshot(workspace)) {
+        assertThat(after(dataflow.start(snapshot))).containsExactly("100000 | 122499 | 22500");
+      }
+      long read = workspace.rowsRead();
+      sql.run("DELETE FROM t WHERE id IN (0, 22499)");
+      assertThat(catchUp(dataflow)).containsExactly("100001 | 122498 | 22498");
+      assertThat(workspace.rowsRead() - read).isEqualTo(2);
+      sql.run("DELETE FROM t WHERE id < 11000 OR id > 11001");
+      assertThat(catchUp(dataflow)).containsExactly("111000 | 111001 | 2");
+    }
+  }
+
+  @Test
+  void storedStateCarriesOpenWindowsAndForgetsClosedOnes() {
+    sql.run("CREATE STREAM s (n INT)");
+    subscribe("SELECT sum(n), max(n), count(DISTINCT n) FROM s GROUP BY floor(ROWTIME TO HOUR)");
+    insert("10:00:00", 5);
+    assertThat(catchUpFromStoredState()).isEmpty();
+    insert("10:30:00", 5);
+    insert("10:59:59.999999", 2);
+    assertThat(catchUpFromStoredState()).isEmpty();
+    sql.run("ALTER STREAM s ADVANCE TO '2026-01-01 11:00:00'");
+    assertThat(catchUpFromStoredState()).containsExactly("12 | 5 | 2");
+    assertThat(stored).containsOnlyKeys("00");
+  }
+
+  @Test
+  void storedStateKeepsItsFormat() {
+    sql.run("CREATE STREAM s (n INT)");
+    subscribe("SELECT count(DISTINCT n), max(n) FROM s GROUP BY n > 0");
+    insert("10:00:00", 5);
+    catchUpFromStoredState();
+    assertThat(stored)
+        .isEqualTo(
+            Map.of("020101", "0102040102020a", "02010100000000018000000000000005", "0102"));
+  }
+
+  @Test
+  void aResetDropsTheOpenWindowsThatAReplayWouldCountTwice() {
+    sql.run("CREATE STREAM s (n INT)");
+    subscribe("SELECT sum(n) FROM s GROUP BY floor(ROWTIME TO HOUR)");
+    insert("10:10:00", 1);
+    insert("10:20:00", 2);
+    catchUpFromStoredState();
+    feed.close();
+    sql.run("ALTER STREAM s RESET");
+    feed = database.feed((Table) plan.source(), feed.position(), () -> {});
+    sql.run(
+        """
+        INSERT INTO s (ROWTIME, n) VALUES
+        ('2026-01-01 10:10:00', 1), ('2026-01-01 10:20:00', 2), ('2026-01-01 11:00:00', 4)""");
+    assertThat(catchUpFromStoredState()).containsExactly("3");
+  }
+
+  @Test
+  void aJoinThatRunsLateSeesTheTableAsItWas() {
+    sql.run("CREATE STREAM s (n INT); CREATE TABLE d (n INT PRIMARY KEY, name STRING)");
+    subscribe("SELECT name FROM d RIGHT JOIN s ON s.n = d.n");
+    insert("10:00:00", 1);
+    sql.run("INSERT INTO d VALUES (1, 'old')");
+    insert("10:00:00", 1);
+    sql.run("INSERT INTO d VALUES (1, 'new')");
+    insert("10:00:00", 1);
+    assertThat(catchUpFromStoredState()).containsExactly("NULL", "old", "new");
+  }
+
+  private void insert(String time, int n) {
+    sql.run("INSERT INTO s (ROWTIME, n) VALUES (?, ?)", "2026-01-01 " + time, n);
+  }
+
+  private void subscribe(String query) {
+    try (Snapshot snapshot = database.snapshot(workspace)) {
+      plan = IncrementalPlan.live(snapshot, sql.schema(), List.of(), Query.parse(query));
+      Table source = (Table) plan.source();
+      feed = database.feed(source, snapshot.catalog().head(source).version(), () -> {});
+    }
+  }
+
+  private List<String> catchUpFromStoredState() {
+    try (Dataflow dataflow = Dataflow.stored(plan, workspace)) {
+      stored.forEach((key, value) -> dataflow.load(HEX.parseHex(key), HEX.parseHex(value)));
+      List<String> rows = catchUp(dataflow);
+      dataflow.takeStateChanges(
+          (key, value) ->
+              stored.compute(
+                  HEX.formatHex(key), (same, old) -> value == null ? null : HEX.formatHex(value)));
+      return rows;
+    }
+  }
+
+  private List<String> catchUp(Dataflow dataflow) {
+    List<String> rows = new ArrayList<>();
+    try (Snapshot snapshot = database.snapshot(workspace)) {
+      for (Feed.Step step = feed.next(snapshot); step != null; step = feed.next(snapshot)) {
+        rows.addAll(after(dataflow.apply(snapshot, step)));
+      }
+    }
+    return rows;
+  }
+
+  private static List<String> after(Source<Delta> changes) {
+    List<String> rows = new ArrayList<>();
+    changes.forEach(change -> rows.add(Watch.text(change.after())));
+    return rows;
+  }
+}
