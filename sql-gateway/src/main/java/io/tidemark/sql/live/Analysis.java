@@ -1,7 +1,7 @@
 package io.tidemark.sql.live;
 
-import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.schemas.error.ErrorCode;

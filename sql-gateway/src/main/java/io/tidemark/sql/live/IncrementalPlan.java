@@ -48,10 +48,12 @@ public final class IncrementalPlan {
     this.source =
         analysis.leaf() instanceof Plan.Scan scan
             ? scan.table()
-            : analysis.leaf() instanceof Plan.Foreign foreign ? foreign.stream() : objects.stream()
-                .filter(object -> !(object instanceof View))
-                .findFirst()
-                .orElseThrow(() -> Refusals.noSource(purpose));
+            : analysis.leaf() instanceof Plan.Foreign foreign
+                ? foreign.stream()
+                : objects.stream()
+                    .filter(object -> !(object instanceof View))
+                    .findFirst()
+                    .orElseThrow(() -> Refusals.noSource(purpose));
   }
 
   /** For a live query or a pump: a stream is followed from now on, and its windows close. */

@@ -9,15 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter or a projection, which treats the old row and the new one alike. */
 final class RowStage implements Stage {
-  private final Function<Object[], Object @Nullable []> change;
+  private final Evaluator condition;
+  private final Function<Object[], Object[]> columns;
 
   RowStage(Plan.Filter plan, Compiler compiler) {
-    Evaluator condition = compiler.compile(plan.condition());
-    this.change = row -> condition.test(row) ? row : null;
+    this.condition = compiler.compile(plan.condition());
+    this.columns = Function.identity();
   }
 
   RowStage(Plan.Project plan, Compiler compiler) {
-    this.change = compiler.compile(plan.columns())::apply;
+    this.condition = row -> true;
+    this.columns = compiler.compile(plan.columns());
   }
 
   @Override
@@ -28,6 +30,6 @@ final class RowStage implements Stage {
   }
 
   private Object @Nullable [] changed(Object @Nullable [] row) {
-    return row == null ? null : change.apply(row);
+    return row != null && condition.test(row) ? columns.apply(row) : null;
   }
 }

@@ -40,7 +40,7 @@ final class SignedRows implements Source<Delta> {
   }
 
   private Source<Delta> halves(Batch batch, Function<Object[], Object[]> columns) {
-    return Source.of(IntStream.range(0, batch.rows().size()).boxed()::iterator)
+    return Source.of(IntStream.range(0, batch.rows().size()).boxed().toList())
         .map(
             i -> {
               Object[] row = columns.apply(batch.rows().get(i));

@@ -1,9 +1,5 @@
 package io.tidemark.sql.session;
 
-import io.tidemark.sql.syntax.Query;
-import io.tidemark.sql.live.LiveQueries;
-import io.tidemark.schemas.type.DataType;
-import java.util.concurrent.CompletableFuture;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
@@ -11,12 +7,16 @@ import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.sql.statement.Activity;
 import io.tidemark.sql.statement.Rows;
 import io.tidemark.sql.statement.Scope;
 import io.tidemark.sql.statement.Summary;
+import io.tidemark.sql.syntax.Query;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

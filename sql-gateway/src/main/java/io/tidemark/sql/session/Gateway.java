@@ -1,9 +1,9 @@
 package io.tidemark.sql.session;
 
-import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.sql.load.Lines;
 import io.tidemark.sql.plan.Planner;
 import io.tidemark.sql.statement.Activity;
@@ -49,7 +49,10 @@ public final class Gateway {
     Planner.warmUp();
   }
 
-  /** Runs the statements on the calling thread, except that a live query which comes last goes on after this returns. Failures go to the reply, and are not thrown. */
+  /**
+   * Runs the statements on the calling thread, except that a live query which comes last goes on
+   * after this returns. Failures go to the reply, and are not thrown.
+   */
   public void run(Request request, Reply reply, Cancellation cancellation) {
     Call call = new Call(database, activity, reply, cancellation, request.timeout());
     call.answer(

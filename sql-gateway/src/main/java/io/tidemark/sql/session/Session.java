@@ -1,6 +1,5 @@
 package io.tidemark.sql.session;
 
-import io.tidemark.sql.live.LiveQueries;
 import static io.tidemark.schemas.error.ErrorCode.INVALID_STATEMENT;
 
 import io.tidemark.processor.read.Snapshot;
@@ -9,6 +8,7 @@ import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.sql.statement.Change;
 import io.tidemark.sql.statement.Context;
 import io.tidemark.sql.statement.Scope;
@@ -49,7 +49,13 @@ final class Session {
   private Scope scope;
   private int number;
 
-  Session(Call call, Statements statements, LiveQueries liveQueries, Receipts receipts, Script script, Scope scope) {
+  Session(
+      Call call,
+      Statements statements,
+      LiveQueries liveQueries,
+      Receipts receipts,
+      Script script,
+      Scope scope) {
     this.call = call;
     this.statements = statements;
     this.liveQueries = liveQueries;

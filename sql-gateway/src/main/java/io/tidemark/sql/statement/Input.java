@@ -26,8 +26,9 @@ record Input(Context context, PlannedQuery query) {
   static Node finite(Query query) {
     if (query.isLive()) {
       throw ErrorCode.NOT_SUPPORTED
-          .error("A live query must be a statement of its own, outside a transaction, or feed a pump."
- + " Remove STREAM or EMIT for the current result.")
+          .error(
+              "A live query must be a statement of its own, outside a transaction, or feed a pump."
+                  + " Remove STREAM or EMIT for the current result.")
           .at(query.position());
     }
     return Nodes.query(query);

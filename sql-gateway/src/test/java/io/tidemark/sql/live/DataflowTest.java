@@ -88,8 +88,7 @@ class DataflowTest {
     insert("10:00:00", 5);
     catchUpFromStoredState();
     assertThat(stored)
-        .isEqualTo(
-            Map.of("020101", "0102040102020a", "02010100000000018000000000000005", "0102"));
+        .isEqualTo(Map.of("020101", "0102040102020a", "02010100000000018000000000000005", "0102"));
   }
 
   @Test

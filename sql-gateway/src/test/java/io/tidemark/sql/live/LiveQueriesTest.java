@@ -49,7 +49,7 @@ class LiveQueriesTest {
       assertThat(Thread.getAllStackTraces().size() - threads)
           .isLessThan(20 + Runtime.getRuntime().availableProcessors());
       assertThat(opening.get().failure())
-          .hasCauseInstanceOf(RejectedExecutionException.class)
+          .hasRootCauseInstanceOf(RejectedExecutionException.class)
           .hasMessageContaining("1000 live queries");
       all.get(0).close();
       try (Watch next = opening.get()) {
@@ -135,7 +135,11 @@ class LiveQueriesTest {
   @Test
   void aLateRecordCorrectsItsWindowUntilTheWindowIsADayOld() {
     String topic = "late-" + sql.schema();
-    answer(ADMIN.createTopics(List.of(new NewTopic(topic, 1, (short) 1).configs(Map.of("retention.ms", "-1")))).all());
+    answer(
+        ADMIN
+            .createTopics(
+                List.of(new NewTopic(topic, 1, (short) 1).configs(Map.of("retention.ms", "-1"))))
+            .all());
     sql.run("CREATE FOREIGN STREAM f (n INT) OPTIONS (topic '" + topic + "')");
     produce(topic, "01T10:10", 1);
     try (Watch watch =
@@ -165,7 +169,8 @@ class LiveQueriesTest {
 
   private static void run(Gateway gateway, String text) {
     Recording reply = new Recording();
-    gateway.run(new Request(text, List.of(), null, null, TestSql.TIMEOUT), reply, new Cancellation());
+    gateway.run(
+        new Request(text, List.of(), null, null, TestSql.TIMEOUT), reply, new Cancellation());
     assertThat(reply.failure()).isNull();
   }
 }
