@@ -47,8 +47,6 @@ DROP SCHEMA two_$schema;
 DROP SCHEMA default CASCADE;
 --> error INVALID_STATEMENT always exists
 
-CREATE TASK t SCHEDULE='10 seconds' WHEN stream_has_data('s') AS INSERT INTO a SELECT * FROM s;
---> error NOT_SUPPORTED
 CREATE OR REPLACE PUMP p STARTED AS INSERT INTO a SELECT STREAM * FROM s;
 --> error NOT_SUPPORTED
 CREATE FOREIGN STREAM f (n INT) OPTIONS (topic 'x', start 'latest');

@@ -53,7 +53,7 @@ public final class Server implements AutoCloseable {
       bootstrapServers = kafka();
       Node running = keep(Node.start(nodeConfig()));
       node = running;
-      http.serve(running, new Gateway(running));
+      http.serve(running, keep(new Gateway(running)));
       await(running.ready());
       return !stopRequested.isDone();
     } catch (KafkaException e) {

@@ -1,5 +1,6 @@
 package io.tidemark.processor.transaction;
 
+import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -46,6 +47,11 @@ public final class Locks {
   public boolean covers(Locks others) {
     return unpaused.containsAll(others.unpaused)
         && others.modes.entrySet().stream().allMatch(e -> holds(e.getKey(), e.getValue()));
+  }
+
+  /** Whether taking them would have to wait out a pause. */
+  public boolean waitsIn(Catalog catalog) {
+    return unpaused.stream().anyMatch(catalog::isPaused);
   }
 
   boolean holds(long id, Mode mode) {

@@ -4,7 +4,9 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Interval(long amount, String unit) {
   private static final Pattern WITH_UNIT = Pattern.compile("(\\S+) +([A-Za-z]+)");
+  private static final Pattern SHORTHAND = Pattern.compile("([\\d.]+) *([A-Za-z]+)");
   private static final Pattern FIELDS =
       Pattern.compile("([+-]?)(\\d{1,18}(?:[-: ]\\d{1,2}){0,3}(?:\\.\\d{1,9})?)");
   private static final List<DatePart> OF_MONTHS = List.of(DatePart.YEAR, DatePart.MONTH);
@@ -51,6 +54,19 @@ public record Interval(long amount, String unit) {
       return new Interval(parts.group(1).equals("-") ? -amount : amount, unit.name());
     } catch (ArithmeticException e) {
       throw malformed(text);
+    }
+  }
+
+  /** The length of a text such as "10 seconds" or "500ms"; empty for any other, and for months. */
+  public static Optional<Duration> length(String text) {
+    Matcher parts = SHORTHAND.matcher(text.strip());
+    try {
+      Interval interval = parts.matches() ? parse(parts.group(1), parts.group(2), null) : null;
+      return Optional.ofNullable(interval)
+          .filter(it -> DatePart.valueOf(it.unit).compareTo(DatePart.WEEK) >= 0)
+          .map(it -> DatePart.valueOf(it.unit).length().multipliedBy(it.amount));
+    } catch (TidemarkException | ArithmeticException e) {
+      return Optional.empty();
     }
   }
 

@@ -17,18 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectNames {
   private final Catalog catalog;
   private final String currentSchema;
-  private final Map<String, Long> bound;
+  private final Bindings bound;
   private final Map<Long, Map<Integer, String>> boundColumns;
 
   public ObjectNames(Catalog catalog, String currentSchema) {
-    this(catalog, currentSchema, Map.of(), Map.of());
+    this(catalog, currentSchema, Bindings.NONE);
+  }
+
+  public ObjectNames(Catalog catalog, String currentSchema, Bindings bound) {
+    this(catalog, currentSchema, bound, Map.of());
   }
 
   /** Names as a {@link ViewDefinition} bound them, whatever they are today. */
   ObjectNames(
       Catalog catalog,
       String currentSchema,
-      Map<String, Long> bound,
+      Bindings bound,
       Map<Long, Map<Integer, String>> boundColumns) {
     this.boundColumns = boundColumns;
     this.catalog = catalog;
@@ -55,16 +59,19 @@ public final class ObjectNames {
 
   /** Empty also where the schema or the project does not exist. */
   public Optional<CatalogObject> find(List<String> name) {
-    Long id = bound.get(key(name));
+    Long id = bound.fixed().get(key(name));
     if (id != null) {
       return catalog.object(id);
     } else if (name.size() > 3
         || (name.size() == 3 && !Names.same(name.get(0), catalog.project().name()))) {
       return Optional.empty();
     }
-    return catalog
-        .findSchema(schemaName(name))
-        .flatMap(schema -> catalog.find(schema.id(), name.get(name.size() - 1)));
+    Optional<CatalogObject> found =
+        catalog
+            .findSchema(schemaName(name))
+            .flatMap(schema -> catalog.find(schema.id(), name.get(name.size() - 1)));
+    found.ifPresent(object -> bound.observer().accept(key(name), object.id()));
+    return found;
   }
 
   /** The named object of any kind, or OBJECT_NOT_FOUND. The noun starts that message: "Table". */

@@ -24,9 +24,13 @@ public final class Planner {
 
   /** {@code parameters} are those of the whole request. */
   public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters) {
+    this(snapshot, schema, parameters, Bindings.NONE);
+  }
+
+  public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters, Bindings bound) {
     this.snapshot = snapshot;
     this.schema = schema;
-    this.names = new ObjectNames(snapshot.catalog(), schema);
+    this.names = new ObjectNames(snapshot.catalog(), schema, bound);
     this.parameters = parameters;
   }
 

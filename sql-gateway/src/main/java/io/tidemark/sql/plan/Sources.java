@@ -16,9 +16,9 @@ public final class Sources {
    * Every object that the node names, by id: views and what they name, and the objects that
    * literals name in functions such as {@code table_changes}. Unknown names are passed over.
    */
-  public static List<CatalogObject> objects(Catalog catalog, String schema, Node node) {
+  public static List<CatalogObject> objects(Catalog catalog, ObjectNames names, Node node) {
     Map<Long, CatalogObject> found = new TreeMap<>();
-    collect(catalog, new ObjectNames(catalog, schema), node, found);
+    collect(catalog, names, node, found);
     return List.copyOf(found.values());
   }
 

@@ -15,8 +15,11 @@ import io.tidemark.sql.syntax.Script;
 import java.util.List;
 import java.util.Objects;
 
-/** Runs SQL on a database. Safe to call from any thread. */
-public final class Gateway {
+/**
+ * Runs SQL on a database and, until it is closed, the database's jobs. Safe to call from any
+ * thread.
+ */
+public final class Gateway implements AutoCloseable {
   /** The stack that a calling thread needs for the most deeply nested statement. */
   public static final long STACK_BYTES = 16L << 20;
 
@@ -37,7 +40,7 @@ public final class Gateway {
   public Gateway(Database database) {
     this.database = database;
     this.liveQueries = new LiveQueries(database, LiveQueries.DEFAULT_LIMIT, STACK_BYTES);
-    this.statements = new Statements(database, activity);
+    this.statements = new Statements(database, activity, STACK_BYTES);
   }
 
   /** Loads the parser and the planner, so that the first statement is not slow. */
@@ -104,5 +107,10 @@ public final class Gateway {
                 turn -> call.end(work.run(turn.workspace())));
           }
         });
+  }
+
+  @Override
+  public void close() {
+    statements.close();
   }
 }

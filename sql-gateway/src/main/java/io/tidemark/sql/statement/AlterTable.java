@@ -27,8 +27,13 @@ record AlterTable(Definition.AlterTable statement) implements Change {
     Table changed = changed(context);
     Table table =
         changed.withIdentity(changed.identity().modified(Times.micros(transaction.now())));
-    Dependents.preserve(
-        context, table, statement.table().position(), () -> transaction.save(table));
+    if (statement.change() instanceof Definition.AddColumns) {
+      // A task that copies * breaks whichever of its two tables gains the column first.
+      transaction.save(table);
+    } else {
+      Dependents.preserve(
+          context, table, statement.table().position(), () -> transaction.save(table));
+    }
     return Effect.NONE;
   }
 

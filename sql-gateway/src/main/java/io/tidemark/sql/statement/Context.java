@@ -26,7 +26,7 @@ public record Context(Snapshot snapshot, Scope scope) {
   }
 
   Planner planner() {
-    return new Planner(snapshot, scope.schema(), scope.parameters());
+    return new Planner(snapshot, scope.schema(), scope.parameters(), scope.bindings());
   }
 
   PlannedQuery plan(Node query) {

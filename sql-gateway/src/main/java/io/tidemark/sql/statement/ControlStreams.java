@@ -14,7 +14,6 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.syntax.Definition;
-import io.tidemark.sql.syntax.Definition.Selector;
 import io.tidemark.sql.syntax.Definition.StreamAction;
 import io.tidemark.sql.syntax.Expression;
 import io.tidemark.sql.syntax.ObjectKind;
@@ -24,7 +23,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** ALTER STREAM … PAUSE, RESUME, RESET and ADVANCE TO, for all of a list or for none. */
 record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObject> isInUse)
@@ -107,17 +105,7 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
   }
 
   private List<CatalogObject> streams(Lookup lookup) {
-    return statement.streams().stream()
-        .flatMap(selector -> select(lookup, selector))
-        .distinct()
-        .toList();
-  }
-
-  private static Stream<CatalogObject> select(Lookup lookup, Selector selector) {
-    return selector.wholeSchema()
-        ? lookup.catalog().children(lookup.schema(selector.name()).id()).stream()
-            .filter(object -> Kinds.of(object) == ObjectKind.STREAM)
-        : Stream.of(lookup.object(selector.name(), ObjectKind.STREAM));
+    return lookup.select(statement.streams(), ObjectKind.STREAM);
   }
 
   private static boolean hasClock(CatalogObject stream) {

@@ -4,7 +4,9 @@ import static io.tidemark.sql.statement.Errors.at;
 
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.type.Times;
 import io.tidemark.sql.syntax.Definition.OnConflict;
+import io.tidemark.sql.syntax.ObjectKind;
 import io.tidemark.sql.syntax.QualifiedName;
 
 /** What every CREATE in a schema does with its name. */
@@ -19,5 +21,17 @@ final class Creation {
   static Identity identify(Context context, Transaction transaction, QualifiedName name) {
     long schema = context.lookup().schemaOf(name).id();
     return at(name.last().position(), () -> transaction.identify(schema, name.last().text()));
+  }
+
+  /** With OR REPLACE, the identity of the object that has the name, which must be of the kind. */
+  static Identity identifyOrReplace(
+      Context context,
+      Transaction transaction,
+      QualifiedName name,
+      OnConflict onConflict,
+      ObjectKind kind) {
+    return onConflict == OnConflict.REPLACE && context.lookup().find(name).isPresent()
+        ? context.lookup().object(name, kind).identity().modified(Times.micros(transaction.now()))
+        : identify(context, transaction, name);
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.sql.statement;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.View;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
@@ -27,7 +28,9 @@ final class Dependents {
     return found;
   }
 
-  /** Makes a change to an object, and throws OBJECT_IN_USE if that breaks a view that worked. */
+  /**
+   * Makes a change to an object, and throws OBJECT_IN_USE if that breaks a view or job that worked.
+   */
   static void preserve(Context context, CatalogObject object, Position position, Runnable change) {
     Catalog catalog = context.snapshot().catalog();
     List<CatalogObject> roots = new ArrayList<>(List.of(object));
@@ -35,12 +38,12 @@ final class Dependents {
     List<CatalogObject> working =
         closure(catalog, roots).stream()
             .skip(1)
-            .filter(dependent -> dependent instanceof View && works(context, dependent))
+            .filter(dependent -> works(context, dependent))
             .toList();
     change.run();
-    for (CatalogObject view : working) {
+    for (CatalogObject dependent : working) {
       try {
-        plan(context, view);
+        check(context, dependent);
       } catch (TidemarkException e) {
         context.snapshot().workspace().check();
         throw ErrorCode.OBJECT_IN_USE
@@ -48,8 +51,10 @@ final class Dependents {
                 "The change to "
                     + object.label()
                     + " would break "
-                    + view.label()
-                    + ". Drop or replace that view first.",
+                    + dependent.label()
+                    + ". Drop or replace that "
+                    + dependent.noun()
+                    + " first.",
                 e)
             .at(position);
       }
@@ -64,9 +69,17 @@ final class Dependents {
         Nodes.select(List.of(Nodes.star()), Nodes.table(name, object.name(), null), null));
   }
 
-  private static boolean works(Context context, CatalogObject view) {
+  private static void check(Context context, CatalogObject dependent) {
+    if (dependent instanceof View) {
+      plan(context, dependent);
+    } else if (dependent instanceof Job job && job.kind() == Job.Kind.TASK) {
+      StoredTask.check(context.snapshot(), job);
+    }
+  }
+
+  private static boolean works(Context context, CatalogObject dependent) {
     try {
-      plan(context, view);
+      check(context, dependent);
       return true;
     } catch (TidemarkException e) {
       context.snapshot().workspace().check();

@@ -7,6 +7,7 @@ import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.ForeignOptions;
 import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.processor.catalog.Publication;
 import io.tidemark.processor.catalog.Schema;
@@ -16,6 +17,9 @@ import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.catalog.View;
 import io.tidemark.processor.read.StreamStatus;
 import io.tidemark.schemas.type.Times;
+import io.tidemark.sql.job.JobDefinition;
+import io.tidemark.sql.job.JobReport;
+import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.plan.PlannedQuery;
 import io.tidemark.sql.plan.ViewDefinition;
 import io.tidemark.sql.syntax.Inspection;
@@ -28,7 +32,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** DESC. The columns of a table or view come first, each with its type. */
-record Describe(Inspection.Describe statement) implements Report {
+record Describe(Inspection.Describe statement, Jobs jobs) implements Report {
   @Override
   public Rows open(Context context) {
     ObjectKind kind = statement.kind();
@@ -40,9 +44,13 @@ record Describe(Inspection.Describe statement) implements Report {
     if (object instanceof ChangeStream stream) {
       return stream(catalog, stream, context.snapshot().status(stream)).rows();
     } else if (object instanceof Table table) {
-      return table(catalog, table).rows();
+      Facts facts = table(catalog, table);
+      Jobs.of(catalog, table).ifPresent(refresh -> job(facts, catalog, refresh));
+      return facts.rows();
     } else if (object instanceof ForeignStream stream) {
       return foreign(catalog, stream).rows();
+    } else if (object instanceof Job job) {
+      return job(identity(new Facts(), catalog, job), catalog, job).rows();
     } else if (object instanceof View view) {
       return view(context, view).rows();
     }
@@ -101,6 +109,16 @@ record Describe(Inspection.Describe statement) implements Report {
         .filter(column -> !column.hidden())
         .forEach(column -> facts.add(column.name(), ShowCreate.declaration(column)));
     return facts;
+  }
+
+  private Facts job(Facts facts, Catalog catalog, Job job) {
+    JobReport report = jobs.report(job, catalog);
+    return facts
+        .add("State", report.state())
+        .add("Lag", report.lag())
+        .add("Last Run", report.lastRun())
+        .add("Last Error", report.lastError())
+        .add("Definition", JobDefinition.of(job).sql());
   }
 
   private static Facts view(Context context, View view) {

@@ -93,6 +93,16 @@ record Insert(Write.Insert statement) implements RowChange {
         : List.of(verb + " " + table.name(), "  Values");
   }
 
+  @Override
+  public void check(Context context) {
+    explain(context);
+    if (statement.rows() instanceof ValueRows rows) {
+      Table table = target(context);
+      Partitions partitions = Partitions.of(context, table, statement.partitions());
+      LiteralRows.check(context, rows, targets(table, partitions).size());
+    }
+  }
+
   private Table target(Context context) {
     return statement.overwrite()
         ? context.lookup().updatable(statement.table(), "INSERT OVERWRITE")

@@ -70,13 +70,31 @@ final class LiteralRows {
         }
       }
     }
-    if (given != targets.length) {
+    checkWidth(cells, given, targets.length);
+  }
+
+  /** Plans the cells and counts them, and evaluates none. */
+  static void check(Context context, ValueRows rows, int width) {
+    CellReader cells = rows.read();
+    while (cells.nextRow()) {
+      int given = 0;
+      for (; cells.nextCell(); given++) {
+        if (cells.kind() == CellReader.Kind.EXPRESSION) {
+          context.plan(Nodes.select(List.of(Nodes.valuesItem(cells.expression())), null, null));
+        }
+      }
+      checkWidth(cells, given, width);
+    }
+  }
+
+  private static void checkWidth(CellReader cells, int given, int width) {
+    if (given != width) {
       throw invalid(
           cells.rowPosition(),
           "The row has "
               + count(given, "value")
               + ", and the INSERT writes "
-              + count(targets.length, "column")
+              + count(width, "column")
               + ". Give one for each, or list the columns after the table's name.");
     }
   }

@@ -12,13 +12,16 @@ import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.plan.Bindings;
 import io.tidemark.sql.plan.Node;
 import io.tidemark.sql.plan.ObjectNames;
 import io.tidemark.sql.plan.Sources;
+import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.ObjectKind;
 import io.tidemark.sql.syntax.QualifiedName;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds what a statement's names stand for in one catalog, with errors at the name. */
 public final class Lookup {
@@ -26,10 +29,10 @@ public final class Lookup {
   private final String currentSchema;
   private final ObjectNames names;
 
-  Lookup(Catalog catalog, String currentSchema) {
+  Lookup(Catalog catalog, String currentSchema, Bindings bound) {
     this.catalog = catalog;
     this.currentSchema = currentSchema;
-    this.names = new ObjectNames(catalog, currentSchema);
+    this.names = new ObjectNames(catalog, currentSchema, bound);
   }
 
   Catalog catalog() {
@@ -92,6 +95,19 @@ public final class Lookup {
     return object;
   }
 
+  /** The objects of a kind that a list of names and of {@code schema.*} stands for, each once. */
+  List<CatalogObject> select(List<Definition.Selector> selectors, ObjectKind kind) {
+    return selectors.stream()
+        .flatMap(
+            selector ->
+                selector.wholeSchema()
+                    ? catalog.children(schema(selector.name()).id()).stream()
+                        .filter(object -> Kinds.of(object) == kind)
+                    : Stream.of(object(selector.name(), kind)))
+        .distinct()
+        .toList();
+  }
+
   /** Anything that is stored as a table. */
   Table table(QualifiedName name) {
     return at(name.position(), () -> table(name.texts()));
@@ -145,7 +161,7 @@ public final class Lookup {
 
   /** Everything that a part of a query reads, through views too. Unknown names are passed over. */
   List<CatalogObject> sources(Node node) {
-    return Sources.objects(catalog, currentSchema, node);
+    return Sources.objects(catalog, names, node);
   }
 
   private static TidemarkException wrongKind(CatalogObject object, String wanted) {

@@ -12,4 +12,9 @@ public interface RowChange extends Change {
 
   /** What it would do, a step a line. It writes and consumes nothing. */
   List<String> explain(Context context);
+
+  /** Throws what running it would, as far as that is known without reading rows. */
+  default void check(Context context) {
+    explain(context);
+  }
 }

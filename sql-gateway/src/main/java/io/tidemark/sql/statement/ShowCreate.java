@@ -8,8 +8,11 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.View;
+import io.tidemark.sql.job.JobDefinition;
+import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.plan.ViewDefinition;
 import io.tidemark.sql.syntax.Inspection;
 import io.tidemark.sql.syntax.ObjectKind;
@@ -17,6 +20,7 @@ import io.tidemark.sql.syntax.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +37,10 @@ record ShowCreate(Inspection.ShowCreate statement) implements Report {
   }
 
   private static String text(Context context, CatalogObject object) {
-    if (object instanceof Table table) {
+    Optional<Job> job = Jobs.of(context.snapshot().catalog(), object);
+    if (job.isPresent()) {
+      return JobDefinition.of(job.get()).sql();
+    } else if (object instanceof Table table) {
       return table(table);
     } else if (object instanceof ForeignStream stream) {
       return "CREATE FOREIGN STREAM "

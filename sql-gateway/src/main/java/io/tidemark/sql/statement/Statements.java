@@ -2,19 +2,23 @@ package io.tidemark.sql.statement;
 
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.syntax.Control;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Inspection;
 import io.tidemark.sql.syntax.Write;
 
 /** Finds the class that runs a statement. */
-public final class Statements {
+public final class Statements implements AutoCloseable {
   private final Database database;
   private final Activity activity;
+  private final Jobs jobs;
 
-  public Statements(Database database, Activity activity) {
+  /** Also starts the jobs, on threads with that much stack. */
+  public Statements(Database database, Activity activity, long stackBytes) {
     this.database = database;
     this.activity = activity;
+    jobs = new Jobs(database, task -> new StoredTask(database, activity, task), stackBytes);
   }
 
   public static RowChange write(Write statement) {
@@ -51,6 +55,10 @@ public final class Statements {
       return new SetStreamProperties(set);
     } else if (statement instanceof Definition.MoveStream move) {
       return new MoveStream(move);
+    } else if (statement instanceof Definition.CreateTask create) {
+      return new CreateTask(create);
+    } else if (statement instanceof Definition.SwitchJobs change) {
+      return new SwitchJobs(change);
     }
     return new ControlStreams((Definition.ControlStreams) statement, database::isInUse);
   }
@@ -61,7 +69,7 @@ public final class Statements {
     } else if (statement instanceof Inspection.Explain explain) {
       return new ExplainStatement(explain);
     } else if (statement instanceof Inspection.Describe describe) {
-      return new Describe(describe);
+      return new Describe(describe, jobs);
     } else if (statement instanceof Inspection.ShowObjects show) {
       return new ShowObjects(show);
     } else if (statement instanceof Inspection.ShowHistory show) {
@@ -75,5 +83,11 @@ public final class Statements {
   /** ALTER TABLE … COMPACT, which commits nothing of its own. */
   public void compact(Control.Compact statement, Scope scope, Workspace workspace) {
     database.compact(scope.in(database.catalog()).table(statement.table()), workspace);
+  }
+
+  /** Stops running the jobs. */
+  @Override
+  public void close() {
+    jobs.close();
   }
 }

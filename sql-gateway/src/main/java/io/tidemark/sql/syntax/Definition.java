@@ -67,6 +67,46 @@ public sealed interface Definition extends Statement {
       Position position, List<Selector> streams, StreamAction action, @Nullable Expression time)
       implements Definition {}
 
+  /** The text, here and in the other jobs, is that of the whole statement. */
+  record CreateTask(
+      Position position,
+      QualifiedName name,
+      OnConflict onConflict,
+      String text,
+      @Nullable Property schedule,
+      @Nullable Expression when,
+      Write dml)
+      implements Definition {}
+
+  record CreatePump(
+      Position position,
+      QualifiedName name,
+      OnConflict onConflict,
+      String text,
+      JobState state,
+      Write dml)
+      implements Definition {}
+
+  record CreateMaterializedView(
+      Position position,
+      QualifiedName name,
+      OnConflict onConflict,
+      String text,
+      TableShape shape,
+      Query query)
+      implements Definition {}
+
+  /** Starts or stops tasks or pumps. */
+  record SwitchJobs(Position position, ObjectKind kind, List<Selector> jobs, JobState state)
+      implements Definition {}
+
+  record RewindPump(Position position, QualifiedName pump, Expression time) implements Definition {}
+
+  enum JobState {
+    STARTED,
+    STOPPED
+  }
+
   /** What CREATE does when the name is taken. */
   enum OnConflict {
     FAIL,

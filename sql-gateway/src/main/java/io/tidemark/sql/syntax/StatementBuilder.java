@@ -213,6 +213,24 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
   }
 
   @Override
+  public Statement visitCreateTask(TidemarkParser.CreateTaskContext tree) {
+    return JobBuilder.task(tree);
+  }
+
+  @Override
+  public Statement visitAlterTask(TidemarkParser.AlterTaskContext tree) {
+    List<Selector> task = List.of(new Selector(name(tree.qualifiedName()), false));
+    return new Definition.SwitchJobs(
+        position(tree), ObjectKind.TASK, task, JobBuilder.state(tree.action));
+  }
+
+  @Override
+  public Statement visitControlPumps(TidemarkParser.ControlPumpsContext tree) {
+    return new Definition.SwitchJobs(
+        position(tree), ObjectKind.PUMP, selectors(tree.selector()), JobBuilder.state(tree.action));
+  }
+
+  @Override
   public Statement visitDescribe(TidemarkParser.DescribeContext tree) {
     return new Inspection.Describe(
         position(tree),
@@ -254,7 +272,7 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
     return new Inspection.ShowQueries(position(tree));
   }
 
-  private static OnConflict onConflict(ParserRuleContext create) {
+  static OnConflict onConflict(ParserRuleContext create) {
     boolean keep = create.getRuleContext(TidemarkParser.IfNotExistsContext.class, 0) != null;
     if (create.getRuleContext(TidemarkParser.OrReplaceContext.class, 0) == null) {
       return keep ? OnConflict.KEEP : OnConflict.FAIL;

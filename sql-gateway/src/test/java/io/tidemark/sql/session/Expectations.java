@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  * What a request's last statement must give. With none, it must succeed.
  *
  * <pre>
- * 1 | a | NULL      a row, where * is any value; in order after ORDER BY or with "ordered"
+ * 1 | a | NULL      a row, where * is any value and … any text; in order after ORDER BY or "ordered"
  * empty             no rows                 has a | b        this row, among others
  * columns a | b     the columns' names      types INT | DATE their types
  * affected 2        rowsAffected            version 3        the table's version
@@ -103,7 +103,8 @@ record Expectations(String sql, List<String> checks) {
   private static boolean matches(String expected, String line) {
     String regex =
         Arrays.stream(expected.split("\\|", -1))
-            .map(cell -> cell.strip().equals("*") ? ".*" : Pattern.quote(cell.strip()))
+            .map(String::strip)
+            .map(cell -> cell.equals("*") ? ".*" : Pattern.quote(cell).replace("…", "\\E.*\\Q"))
             .collect(Collectors.joining(" ?\\| ?"));
     return Pattern.matches("(?s)" + regex, line);
   }

@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
 
 /**
  * Runs a script in a new schema. A request ends with a line that ends in a semicolon, and the
  * {@code -->} lines after it are its {@link Expectations}. {@code --@ timeout 500} before a request
- * limits its time. {@code $schema} is the schema, and {@code $x} what {@code --> save x} kept.
+ * limits its time, and {@code --@ eventually} repeats it until it meets them. {@code $schema} is the schema, and {@code $x} what {@code --> save x} kept.
  *
  * <p>{@code --@ open q} before a live query leaves it running, with its id as {@code $q}. {@code
  * --@ expect q} is followed by its next lines as a {@link Watch} has them, and {@code --@ close q}
@@ -27,6 +29,7 @@ public final class SqlScript {
   private static final String OPEN = "--@ open ";
   private static final String EXPECT_LIVE = "--@ expect ";
   private static final String CLOSE = "--@ close ";
+  private static final String EVENTUALLY = "--@ eventually";
   private static final String SAVE = "save ";
 
   private final String name;
@@ -89,7 +92,11 @@ public final class SqlScript {
       return end;
     }
     List<String> expected = expectations(lines, end);
-    run(new Request(text, List.of(), sql.schema(), null, timeout), expected, first + 1);
+    Request request = new Request(text, List.of(), sql.schema(), null, timeout);
+    if (lines.subList(start, first).contains(EVENTUALLY)) {
+      await(request, expected);
+    }
+    run(request, expected, first + 1);
     return end + expected.size();
   }
 
@@ -99,6 +106,20 @@ public final class SqlScript {
         .takeWhile(line -> line.startsWith(EXPECT))
         .map(line -> substitute(line.substring(EXPECT.length()).strip()))
         .toList();
+  }
+
+  private static void await(Request request, List<String> expected) {
+    Expectations expectations = new Expectations(request.sql(), expected);
+    try {
+      Awaitility.await()
+          .pollInSameThread()
+          .pollDelay(Duration.ZERO)
+          .pollInterval(Duration.ofMillis(10))
+          .atMost(Duration.ofSeconds(20))
+          .until(() -> expectations.mismatches(TestSql.send(request)).isEmpty());
+    } catch (ConditionTimeoutException e) {
+      // The run that follows says what is wrong.
+    }
   }
 
   private void run(Request request, List<String> expected, int line) {

@@ -1,0 +1,38 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.Set;
+
+/** What an exception means to a job. */
+final class Failures {
+  private static final Set<ErrorCode> WAITS =
+      Set.of(
+          ErrorCode.TIMEOUT,
+          ErrorCode.STREAM_PAUSED,
+          ErrorCode.UNAVAILABLE,
+          ErrorCode.COMMIT_UNKNOWN);
+
+  private Failures() {}
+
+  /** Whether the job only had to wait for a lock, a pause or Kafka. */
+  static boolean isWait(TidemarkException error) {
+    return WAITS.contains(error.code());
+  }
+
+  static TidemarkException explain(Throwable failure) {
+    if (failure instanceof TidemarkException known) {
+      return known;
+    } else if (failure instanceof StackOverflowError || failure instanceof OutOfMemoryError) {
+      return ErrorCode.LIMIT_EXCEEDED.error(
+          "The job ran out of memory. Simplify it, or give the server a larger heap.", failure);
+    }
+    return ErrorCode.INTERNAL.error(
+        "The job met a bug in Tidemark. Please report it, with the server's log.", failure);
+  }
+
+  /** As DESC shows it. */
+  static String text(TidemarkException error) {
+    return error.code() + ": " + error.getMessage();
+  }
+}

@@ -1,0 +1,124 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.node.Database;
+import io.tidemark.schemas.error.TidemarkException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/**
+ * Runs the jobs that the catalog calls active, from when the database is ready until it is closed.
+ * Statements only change the catalog, so a restart is no special case. Only the writer's node needs
+ * one; two would apply nothing twice, since a job commits its position under its lock.
+ */
+public final class Jobs implements AutoCloseable {
+  /** The name of a materialized view's hidden job. */
+  public static final String REFRESH = "refresh";
+
+  /** How soon to look again while the database is unavailable. */
+  static final Duration RETRY = Duration.ofMillis(200);
+
+  private final Database database;
+  private final Function<Job, TaskBody> tasks;
+  private final Pool pool;
+  private final Map<Long, Runner> runners = new HashMap<>();
+  private final Map<Long, JobStatus> statuses = new ConcurrentHashMap<>();
+  private final AtomicBoolean lookPending = new AtomicBoolean();
+  private final Database.Subscription commits;
+  private Catalog known = Catalog.EMPTY;
+  private boolean closed;
+
+  /** The stack is that of the threads on which jobs are planned. */
+  public Jobs(Database database, Function<Job, TaskBody> tasks, long stackBytes) {
+    this.database = database;
+    this.tasks = tasks;
+    pool = new Pool(stackBytes);
+    commits = database.onCommit(() -> lookAfter(Duration.ZERO));
+    lookAfter(Duration.ZERO);
+  }
+
+  /** The object if it is a job, or the hidden job of a materialized view. */
+  public static Optional<Job> of(Catalog catalog, CatalogObject object) {
+    if (object instanceof Table) {
+      return catalog.find(object.id(), REFRESH).map(Job.class::cast);
+    }
+    return object instanceof Job job ? Optional.of(job) : Optional.empty();
+  }
+
+  public JobReport report(Job job, Catalog catalog) {
+    return JobReport.of(job, statuses.getOrDefault(job.id(), new JobStatus()), catalog);
+  }
+
+  /**
+   * Cancels the turns that are running, and waits for them. The jobs stay active in the catalog.
+   */
+  @Override
+  public void close() {
+    commits.close();
+    synchronized (this) {
+      closed = true;
+      runners.values().forEach(Runner::stop);
+      runners.clear();
+    }
+    pool.close();
+  }
+
+  private void lookAfter(Duration delay) {
+    if (lookPending.compareAndSet(false, true)) {
+      var unused = pool.after(delay, this::look);
+    }
+  }
+
+  private synchronized void look() {
+    lookPending.set(false);
+    if (closed) {
+      return;
+    }
+    Catalog catalog;
+    try {
+      catalog = database.catalog();
+    } catch (TidemarkException unavailable) {
+      lookAfter(RETRY);
+      return;
+    }
+    if (!catalog.hasDefinitionsOf(known)) {
+      follow(catalog);
+    }
+    known = catalog;
+    runners.values().forEach(runner -> runner.offer(catalog));
+  }
+
+  private void follow(Catalog catalog) {
+    for (Runner runner : runners.values().stream().toList()) {
+      if (catalog.object(runner.job().id()).filter(runner.job()::equals).isEmpty()) {
+        runners.remove(runner.job().id());
+        runner.stop();
+      }
+    }
+    statuses.keySet().removeIf(id -> catalog.object(id).isEmpty());
+    catalog
+        .all(Job.class)
+        .filter(job -> job.active() && !runners.containsKey(job.id()))
+        .forEach(this::start);
+  }
+
+  private void start(Job job) {
+    JobStatus status = statuses.computeIfAbsent(job.id(), id -> new JobStatus());
+    Runner runner = new Runner(database, pool, job, status, this::work);
+    runners.put(job.id(), runner);
+    runner.start();
+  }
+
+  private Work work(Job job, Runnable wake) {
+    return new TaskWork(
+        database, job, (JobDefinition.Task) JobDefinition.of(job).body(), tasks.apply(job));
+  }
+}

@@ -1,0 +1,15 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/** When a job wants its next turn. */
+sealed interface Next {
+  Next NOW = new After(Duration.ZERO);
+
+  record After(Duration delay) implements Next {}
+
+  /** The condition is tested after commits, on another thread, so it must be quick and pure. */
+  record When(Predicate<Catalog> condition) implements Next {}
+}

@@ -1,0 +1,22 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.schemas.error.TidemarkException;
+import java.time.Duration;
+
+/**
+ * What one definition of a job does, a turn at a time. Calls never overlap, but may come from
+ * different threads.
+ */
+interface Work extends AutoCloseable {
+  /** Does at most one commit's worth. After an exception, the next turn must trust only storage. */
+  Next run(Turn turn);
+
+  /** Whether the job should stop itself, after that many failures in a row. */
+  boolean haltsOn(TidemarkException error, int failures);
+
+  /** How long to rest after a failure, where the usual back-off is that long. */
+  Duration restAfterFailure(Duration backOff);
+
+  @Override
+  void close();
+}

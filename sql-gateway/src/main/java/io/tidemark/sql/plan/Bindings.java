@@ -1,0 +1,24 @@
+package io.tidemark.sql.plan;
+
+import java.util.Map;
+import java.util.function.BiConsumer;
+
+/**
+ * Ties the names in a stored statement to ids, so that it follows a renamed object and never finds
+ * a namesake. A name's key is its parts in lower case, joined by dots.
+ *
+ * @param fixed the names that stand for an id, whatever the object is called today
+ * @param observer told of every other name that is found
+ */
+public record Bindings(Map<String, Long> fixed, BiConsumer<String, Long> observer) {
+  public static final Bindings NONE = of(Map.of());
+
+  public static Bindings of(Map<String, Long> fixed) {
+    return new Bindings(fixed, (name, id) -> {});
+  }
+
+  /** Fixes nothing, and puts each name that is found into the map. */
+  public static Bindings notingIn(Map<String, Long> found) {
+    return new Bindings(Map.of(), found::put);
+  }
+}
