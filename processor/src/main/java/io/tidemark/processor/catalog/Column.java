@@ -12,6 +12,8 @@ public record Column(int id, Role role, ColumnDefinition definition) {
   public enum Role {
     DECLARED,
     PARTITION,
+    /** A part of a materialized view's key that its query does not select. */
+    HIDDEN_KEY,
     ROWTIME,
     ROW_ID,
     /** The columns that cdc rows add; no table has them. */
@@ -37,6 +39,9 @@ public record Column(int id, Role role, ColumnDefinition definition) {
 
   /** A hidden column can be named, but is not part of {@code *}. */
   public boolean hidden() {
-    return role == Role.ROWTIME || role == Role.ROW_ID || role == Role.HIDDEN_META;
+    return role == Role.HIDDEN_KEY
+        || role == Role.ROWTIME
+        || role == Role.ROW_ID
+        || role == Role.HIDDEN_META;
   }
 }

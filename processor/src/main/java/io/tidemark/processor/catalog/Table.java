@@ -111,6 +111,7 @@ public record Table(
         columnsIn(Column.Role.DECLARED).stream().map(Column::definition).toList(),
         keyColumns().stream()
             .filter(column -> column.role() == Column.Role.DECLARED)
+            .filter(column -> columnsIn(Column.Role.HIDDEN_KEY).isEmpty())
             .map(Column::name)
             .toList(),
         columnsIn(Column.Role.PARTITION).stream().map(Column::definition).toList(),

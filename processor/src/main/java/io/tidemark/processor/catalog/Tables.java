@@ -63,6 +63,15 @@ public final class Tables {
     return draft.withColumns(required, List.of(Layouts.first(required)));
   }
 
+  /** Takes a materialized view's columns from a position on, all of its key, out of {@code *}. */
+  public static Table hideFrom(Table view, int position) {
+    List<Column> columns = new ArrayList<>(view.columns());
+    columns
+        .subList(position, columns.size())
+        .replaceAll(column -> new Column(column.id(), Role.HIDDEN_KEY, column.definition()));
+    return view.withColumns(List.copyOf(columns), view.layouts());
+  }
+
   /** Adds a column after the declared ones. Rows written earlier read as its default or NULL. */
   public static Table addColumn(Table table, ColumnDefinition added) {
     if (!added.nullable() && added.defaultValue() == null) {

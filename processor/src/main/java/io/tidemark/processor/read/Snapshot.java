@@ -28,6 +28,9 @@ public interface Snapshot extends AutoCloseable {
 
   History history(Table table);
 
+  /** A version that a job's position holds, or HISTORY_EXPIRED if it is no longer stored. */
+  HeldVersion held(Table table, long version);
+
   /**
    * The changes in ({@code after}, {@code upTo}], as rows of {@link Table#changeColumns}. The start
    * is checked as by {@link History#start(long)}, and the end as by {@link History#version}.

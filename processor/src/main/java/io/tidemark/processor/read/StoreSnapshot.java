@@ -88,6 +88,16 @@ public class StoreSnapshot implements Snapshot {
     return window(table);
   }
 
+  @Override
+  public final HeldVersion held(Table table, long version) {
+    return new HeldVersion(this, table, version);
+  }
+
+  /** The table as of any version that is still stored. */
+  final TableReader stored(Table table, long version) {
+    return new DecodingReader(context(table), rows(table, version));
+  }
+
   public final VersionLog log(Table table) {
     return new VersionLog(views, table, catalog().head(table), health);
   }

@@ -10,11 +10,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Measures and combines rows and their sources. */
-final class Rows {
+public final class Rows {
   private Rows() {}
 
   /** Roughly the heap that a row and its values take. */
-  static long heapBytes(Object[] row) {
+  public static long heapBytes(Object[] row) {
     long bytes = 24 + 4L * row.length;
     for (Object value : row) {
       if (value instanceof String text) {
@@ -56,7 +56,7 @@ final class Rows {
     return Source.of(List.<Supplier<Source<T>>>of(() -> first, second)).flatMap(Supplier::get);
   }
 
-  static <T> Source<T> slice(Source<T> items, long offset, long count) {
+  public static <T> Source<T> slice(Source<T> items, long offset, long count) {
     long[] pulled = {0};
     return () -> {
       while (pulled[0] - offset < count) {

@@ -2,6 +2,7 @@ package io.tidemark.sql.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.tidemark.processor.catalog.Column;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Reply;
 import java.time.Duration;

@@ -1,6 +1,7 @@
 package io.tidemark.sql.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.tidemark.processor.catalog.Column;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Reply;

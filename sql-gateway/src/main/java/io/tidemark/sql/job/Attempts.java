@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 /** Runs a job's turns, and decides what follows one that fails: a wait, a back-off or a halt. */
 final class Attempts implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
-  private static final Next NEVER = new Next.When(catalog -> false);
+  private static final Next NEVER = Next.WHEN_WOKEN;
   private static final Duration FIRST_DELAY = Duration.ofMillis(50);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
   private static final Duration LONGEST_BACK_OFF = Duration.ofSeconds(5);
@@ -53,6 +53,9 @@ final class Attempts implements AutoCloseable {
       running = turn;
       try {
         return cancelled ? NEVER : run(turn);
+      } catch (Halt e) {
+        halt = e.reason();
+        return Next.NOW;
       } catch (RuntimeException | Error e) {
         return after(Failures.explain(e), turn);
       }
@@ -77,6 +80,7 @@ final class Attempts implements AutoCloseable {
 
   private Next run(Turn turn) {
     if (halt != null) {
+      close();
       try (Transaction transaction = turn.begin(new Locks())) {
         transaction.save(JobDefinition.stopped(job, Times.micros(transaction.now()), halt));
         turn.commit(transaction);
@@ -111,7 +115,7 @@ final class Attempts implements AutoCloseable {
           error.code() == ErrorCode.INTERNAL ? error : null);
     }
     status.failed(error);
-    if (halt == null && work != null && work.haltsOn(error, failures)) {
+    if (halt == null && work != null && work.haltsAfter(failures)) {
       halt = error;
       return Next.NOW;
     }

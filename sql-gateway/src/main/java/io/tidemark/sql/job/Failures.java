@@ -1,8 +1,11 @@
 package io.tidemark.sql.job;
 
+import io.tidemark.processor.merge.RowTooLargeException;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What an exception means to a job. */
 final class Failures {
@@ -18,6 +21,13 @@ final class Failures {
   /** Whether the job only had to wait for a lock, a pause or Kafka. */
   static boolean isWait(TidemarkException error) {
     return WAITS.contains(error.code());
+  }
+
+  /** Whether a row is at fault, so that the same input would fail again. */
+  static boolean isAboutData(TidemarkException error) {
+    return error.code() == ErrorCode.INVALID_VALUE
+        || Stream.<Throwable>iterate(error, Objects::nonNull, Throwable::getCause)
+            .anyMatch(RowTooLargeException.class::isInstance);
   }
 
   static TidemarkException explain(Throwable failure) {

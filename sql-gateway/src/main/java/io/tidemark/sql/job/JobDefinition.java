@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.schemas.codec.UnreadableRecordException;
 import io.tidemark.schemas.error.TidemarkException;
-import io.tidemark.sql.plan.ViewDefinition;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +46,21 @@ public record JobDefinition(int version, String sql, Body body, @Nullable String
   /**
    * A query whose result is kept in a table: a pump, or the refresh of a materialized view.
    *
+   * @param schema the current schema when the job was made
+   * @param objects the id behind each name in the query
+   * @param tables by table and column id, the name that each column had
+   * @param source the id of the table or stream whose changes drive it
    * @param target the table's id
    * @param columns the id of the target's column for each of the query's
    */
-  public record Flow(ViewDefinition query, long target, List<Integer> columns) implements Body {}
+  public record Flow(
+      String schema,
+      Map<String, Long> objects,
+      Map<Long, Map<Integer, String>> tables,
+      long source,
+      long target,
+      List<Integer> columns)
+      implements Body {}
 
   public static JobDefinition of(String sql, Body body) {
     return new JobDefinition(VERSION, sql, body, null);

@@ -2,7 +2,10 @@ package io.tidemark.sql.job;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.StreamPosition;
+import io.tidemark.processor.foreign.ForeignTopics;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
@@ -12,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * @param lag the versions that it has yet to read or, from a foreign stream, the records
  */
 public record JobReport(
-    String state, @Nullable Long lag, @Nullable LocalDateTime lastRun, @Nullable String lastError) {
+    String state, long lag, @Nullable LocalDateTime lastRun, @Nullable String lastError) {
 
-  static JobReport of(Job job, JobStatus status, Catalog catalog) {
+  static JobReport of(Job job, JobStatus status, Catalog catalog, ForeignTopics topics) {
     JobDefinition definition = JobDefinition.of(job);
     return new JobReport(
         state(job),
         definition.body() instanceof JobDefinition.Task task
-            ? Long.valueOf(lag(task, catalog))
-            : lag(job, status, catalog),
+            ? lag(task, catalog)
+            : lag(job, catalog, topics),
         status.lastRun(),
         definition.haltedBy() == null ? status.lastError() : definition.haltedBy());
   }
@@ -41,15 +44,17 @@ public record JobReport(
   }
 
   private static long lag(ChangeStream stream, Catalog catalog) {
-    var position = catalog.head(stream).position();
+    StreamPosition position = catalog.head(stream).position();
     return behind(catalog, stream.table(), position.initialRows() ? 1 : position.version());
   }
 
-  private static @Nullable Long lag(Job job, JobStatus status, Catalog catalog) {
-    return catalog
-        .head(job)
-        .map(head -> behind(catalog, head.source(), head.version()))
-        .orElse(status.unreadRecords());
+  private static long lag(Job flow, Catalog catalog, ForeignTopics topics) {
+    long source = FlowGraph.sourceOf(flow);
+    if (catalog.object(source).orElse(null) instanceof ForeignStream stream) {
+      return topics.lag(stream, catalog.offsets(flow, TopicPipe.OFFSETS));
+    }
+    Progress progress = Progress.of(catalog, flow);
+    return behind(catalog, source, progress.version()) + (progress.isInitial() ? 1 : 0);
   }
 
   private static long behind(Catalog catalog, long table, long version) {

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 final class JobStatus {
   private volatile @Nullable LocalDateTime lastRun;
   private volatile @Nullable String lastError;
-  private volatile @Nullable Long unreadRecords;
 
   @Nullable LocalDateTime lastRun() {
     return lastRun;
@@ -17,11 +16,6 @@ final class JobStatus {
   /** Null again once the job has got past it. */
   @Nullable String lastError() {
     return lastError;
-  }
-
-  /** How far a pump is behind a foreign topic, as of its last look. */
-  @Nullable Long unreadRecords() {
-    return unreadRecords;
   }
 
   void ran(LocalDateTime time) {
@@ -34,9 +28,5 @@ final class JobStatus {
 
   void failed(TidemarkException error) {
     lastError = Failures.text(error);
-  }
-
-  void unreadRecords(long records) {
-    unreadRecords = records;
   }
 }

@@ -54,7 +54,8 @@ public final class Jobs implements AutoCloseable {
   }
 
   public JobReport report(Job job, Catalog catalog) {
-    return JobReport.of(job, statuses.getOrDefault(job.id(), new JobStatus()), catalog);
+    return JobReport.of(
+        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, database.foreign());
   }
 
   /**
@@ -118,7 +119,9 @@ public final class Jobs implements AutoCloseable {
   }
 
   private Work work(Job job, Runnable wake) {
-    return new TaskWork(
-        database, job, (JobDefinition.Task) JobDefinition.of(job).body(), tasks.apply(job));
+    JobDefinition.Body body = JobDefinition.of(job).body();
+    return body instanceof JobDefinition.Task task
+        ? new TaskWork(database, job, task, tasks.apply(job))
+        : new FlowWork(database, job, (JobDefinition.Flow) body, wake);
   }
 }

@@ -8,6 +8,9 @@ import java.util.function.Predicate;
 sealed interface Next {
   Next NOW = new After(Duration.ZERO);
 
+  /** Only when the job's work calls the runner's {@code wake}. */
+  Next WHEN_WOKEN = new When(catalog -> false);
+
   record After(Duration delay) implements Next {}
 
   /** The condition is tested after commits, on another thread, so it must be quick and pure. */

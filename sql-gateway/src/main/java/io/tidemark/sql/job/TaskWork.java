@@ -84,7 +84,7 @@ final class TaskWork implements Work {
   }
 
   @Override
-  public boolean haltsOn(TidemarkException error, int failures) {
+  public boolean haltsAfter(int failures) {
     return failures >= MOST_FAILURES;
   }
 

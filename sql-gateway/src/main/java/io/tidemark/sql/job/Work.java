@@ -1,6 +1,5 @@
 package io.tidemark.sql.job;
 
-import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
 
 /**
@@ -12,10 +11,14 @@ interface Work extends AutoCloseable {
   Next run(Turn turn);
 
   /** Whether the job should stop itself, after that many failures in a row. */
-  boolean haltsOn(TidemarkException error, int failures);
+  default boolean haltsAfter(int failures) {
+    return false;
+  }
 
   /** How long to rest after a failure, where the usual back-off is that long. */
-  Duration restAfterFailure(Duration backOff);
+  default Duration restAfterFailure(Duration backOff) {
+    return backOff;
+  }
 
   @Override
   void close();

@@ -9,9 +9,11 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.live.Analysis.Purpose;
+import io.tidemark.sql.plan.Bindings;
 import io.tidemark.sql.plan.Expr;
 import io.tidemark.sql.plan.Node;
 import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.ObjectNames;
 import io.tidemark.sql.plan.Plan;
 import io.tidemark.sql.plan.PlannedQuery;
 import io.tidemark.sql.plan.Planner;
@@ -59,23 +61,33 @@ public final class IncrementalPlan {
   /** For a live query or a pump: a stream is followed from now on, and its windows close. */
   public static IncrementalPlan live(
       Snapshot snapshot, String schema, List<Expr.Literal> parameters, Query query) {
-    return of(snapshot, schema, parameters, query, Purpose.LIVE);
+    return of(snapshot, schema, parameters, Bindings.NONE, query, Purpose.LIVE);
+  }
+
+  /** For a stored pump, whose names are bound. */
+  public static IncrementalPlan live(
+      Snapshot snapshot, String schema, Bindings names, Query query) {
+    return of(snapshot, schema, List.of(), names, query, Purpose.LIVE);
   }
 
   /** For a result that always equals the finite query's. */
-  public static IncrementalPlan materialized(Snapshot snapshot, String schema, Query query) {
-    return of(snapshot, schema, List.of(), query, Purpose.MATERIALIZED);
+  public static IncrementalPlan materialized(
+      Snapshot snapshot, String schema, Bindings names, Query query) {
+    return of(snapshot, schema, List.of(), names, query, Purpose.MATERIALIZED);
   }
 
   private static IncrementalPlan of(
       Snapshot snapshot,
       String schema,
       List<Expr.Literal> parameters,
+      Bindings names,
       Query query,
       Purpose purpose) {
     try {
       Node node = Nodes.query(query);
-      List<CatalogObject> objects = Sources.objects(snapshot.catalog(), schema, node);
+      List<CatalogObject> objects =
+          Sources.objects(
+              snapshot.catalog(), new ObjectNames(snapshot.catalog(), schema, names), node);
       for (CatalogObject object : objects) {
         if (object instanceof ChangeStream) {
           throw purpose.refuse(
@@ -83,7 +95,7 @@ public final class IncrementalPlan {
               "Read its table instead.");
         }
       }
-      PlannedQuery planned = new Planner(snapshot, schema, parameters).planForArrivals(node);
+      PlannedQuery planned = new Planner(snapshot, schema, parameters, names).planForArrivals(node);
       // The plan has no sort where a table is in that order already.
       if (Trees.descendants(query.tree()).stream()
           .anyMatch(part -> part instanceof QueryContext it && it.orderBy() != null)) {
@@ -93,6 +105,11 @@ public final class IncrementalPlan {
     } catch (TidemarkException e) {
       throw e.at(query.position());
     }
+  }
+
+  /** The steps from the source to the result. */
+  public Plan plan() {
+    return query.plan();
   }
 
   public List<String> names() {

@@ -8,17 +8,25 @@ import java.util.function.BiConsumer;
  * a namesake. A name's key is its parts in lower case, joined by dots.
  *
  * @param fixed the names that stand for an id, whatever the object is called today
+ * @param columns by table and column id, the names under which alone those columns are seen
  * @param observer told of every other name that is found
  */
-public record Bindings(Map<String, Long> fixed, BiConsumer<String, Long> observer) {
+public record Bindings(
+    Map<String, Long> fixed,
+    Map<Long, Map<Integer, String>> columns,
+    BiConsumer<String, Long> observer) {
   public static final Bindings NONE = of(Map.of());
 
   public static Bindings of(Map<String, Long> fixed) {
-    return new Bindings(fixed, (name, id) -> {});
+    return of(fixed, Map.of());
+  }
+
+  public static Bindings of(Map<String, Long> fixed, Map<Long, Map<Integer, String>> columns) {
+    return new Bindings(fixed, columns, (name, id) -> {});
   }
 
   /** Fixes nothing, and puts each name that is found into the map. */
   public static Bindings notingIn(Map<String, Long> found) {
-    return new Bindings(Map.of(), found::put);
+    return new Bindings(Map.of(), Map.of(), found::put);
   }
 }

@@ -18,23 +18,12 @@ public final class ObjectNames {
   private final Catalog catalog;
   private final String currentSchema;
   private final Bindings bound;
-  private final Map<Long, Map<Integer, String>> boundColumns;
 
   public ObjectNames(Catalog catalog, String currentSchema) {
     this(catalog, currentSchema, Bindings.NONE);
   }
 
   public ObjectNames(Catalog catalog, String currentSchema, Bindings bound) {
-    this(catalog, currentSchema, bound, Map.of());
-  }
-
-  /** Names as a {@link ViewDefinition} bound them, whatever they are today. */
-  ObjectNames(
-      Catalog catalog,
-      String currentSchema,
-      Bindings bound,
-      Map<Long, Map<Integer, String>> boundColumns) {
-    this.boundColumns = boundColumns;
     this.catalog = catalog;
     this.currentSchema = currentSchema;
     this.bound = bound;
@@ -97,7 +86,7 @@ public final class ObjectNames {
 
   /** What a column is called here, or null if it is newer than the view that this is for. */
   @Nullable String nameOf(Table table, Column column) {
-    Map<Integer, String> known = boundColumns.get(table.id());
+    Map<Integer, String> known = bound.columns().get(table.id());
     return known == null || Table.META_COLUMNS.contains(column)
         ? column.name()
         : known.get(column.id());

@@ -63,6 +63,6 @@ public record ViewDefinition(
   }
 
   ObjectNames names(Catalog catalog) {
-    return new ObjectNames(catalog, schema, Bindings.of(objects), tables);
+    return new ObjectNames(catalog, schema, Bindings.of(objects, tables));
   }
 }

@@ -207,10 +207,6 @@ final class Session {
       }
     } else if (statement instanceof Control.Compact compact) {
       statements.compact(compact, scope, turn.workspace());
-    } else if (statement instanceof Control.Unsupported unsupported) {
-      throw ErrorCode.NOT_SUPPORTED.error(
-          unsupported.feature()
-              + " are not supported. Use a change stream, and DML that reads it.");
     } else {
       throw INVALID_STATEMENT.error(
           "No transaction is open. Send BEGIN and its statements in the same request.");

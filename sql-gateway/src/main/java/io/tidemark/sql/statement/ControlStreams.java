@@ -13,6 +13,7 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.schemas.type.Values;
+import io.tidemark.sql.job.FlowGraph;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Definition.StreamAction;
 import io.tidemark.sql.syntax.Expression;
@@ -66,7 +67,7 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
   }
 
   private void reset(Transaction transaction, Table stream, List<String> warnings) {
-    if (isInUse.test(stream)) {
+    if (isInUse.test(stream) || new FlowGraph(transaction.catalog()).isPumped(stream)) {
       throw ErrorCode.OBJECT_IN_USE.error(
           "ALTER STREAM RESET failed as at least one stream, "
               + stream.name()

@@ -8,10 +8,13 @@ import io.tidemark.processor.catalog.View;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.job.FlowPlan;
+import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.plan.Nodes;
 import io.tidemark.sql.plan.PlannedQuery;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The objects that are built on others. */
 final class Dependents {
@@ -44,6 +47,10 @@ final class Dependents {
     for (CatalogObject dependent : working) {
       try {
         check(context, dependent);
+        if (object instanceof View
+            && flow(context, dependent).filter(FlowPlan::dependsOnItsPast).isPresent()) {
+          throw ErrorCode.INVALID_STATEMENT.error("Its rows or totals came from the old query.");
+        }
       } catch (TidemarkException e) {
         context.snapshot().workspace().check();
         throw ErrorCode.OBJECT_IN_USE
@@ -74,7 +81,15 @@ final class Dependents {
       plan(context, dependent);
     } else if (dependent instanceof Job job && job.kind() == Job.Kind.TASK) {
       StoredTask.check(context.snapshot(), job);
+    } else {
+      flow(context, dependent);
     }
+  }
+
+  private static Optional<FlowPlan> flow(Context context, CatalogObject dependent) {
+    return Jobs.of(context.snapshot().catalog(), dependent)
+        .filter(job -> job.kind() != Job.Kind.TASK)
+        .map(job -> FlowPlan.of(context.snapshot(), job));
   }
 
   private static boolean works(Context context, CatalogObject dependent) {

@@ -110,7 +110,7 @@ record Insert(Write.Insert statement) implements RowChange {
   }
 
   /** Where each given value goes in a row. */
-  private List<Integer> targets(Table table, Partitions partitions) {
+  List<Integer> targets(Table table, Partitions partitions) {
     if (statement.columns().isEmpty()) {
       return Columns.visible(table).stream()
           .filter(position -> !partitions.fixed().containsKey(position))
@@ -136,16 +136,19 @@ record Insert(Write.Insert statement) implements RowChange {
 
   private static Input input(Context context, Query query, List<Integer> targets) {
     Input input = Input.of(context, Input.finite(query));
-    int width = input.query().names().size();
-    if (width != targets.size()) {
+    checkWidth(query, input.query().names().size(), targets.size());
+    return input;
+  }
+
+  static void checkWidth(Query query, int width, int written) {
+    if (width != written) {
       throw invalid(
           query.position(),
           "The query gives "
               + count(width, "column")
               + ", and the INSERT writes "
-              + targets.size()
+              + written
               + ". Select one for each, or list the columns after the table's name.");
     }
-    return input;
   }
 }

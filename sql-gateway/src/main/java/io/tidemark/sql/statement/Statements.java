@@ -59,6 +59,12 @@ public final class Statements implements AutoCloseable {
       return new CreateTask(create);
     } else if (statement instanceof Definition.SwitchJobs change) {
       return new SwitchJobs(change);
+    } else if (statement instanceof Definition.CreatePump create) {
+      return new CreatePump(create, database::foreign);
+    } else if (statement instanceof Definition.RewindPump rewind) {
+      return new RewindPump(rewind, database::foreign);
+    } else if (statement instanceof Definition.CreateMaterializedView create) {
+      return new CreateMaterializedView(create);
     }
     return new ControlStreams((Definition.ControlStreams) statement, database::isInUse);
   }

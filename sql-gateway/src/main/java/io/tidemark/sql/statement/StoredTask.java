@@ -96,6 +96,7 @@ final class StoredTask implements TaskBody {
   }
 
   private static Definition.CreateTask parse(JobDefinition definition) {
-    return (Definition.CreateTask) Objects.requireNonNull(new Script(definition.sql()).next(bytes -> {}));
+    return (Definition.CreateTask)
+        Objects.requireNonNull(new Script(definition.sql()).next(bytes -> {}));
   }
 }

@@ -16,7 +16,4 @@ public sealed interface Control extends Statement {
   record Kill(Position position, Expression query) implements Control {}
 
   record Compact(Position position, QualifiedName table) implements Control {}
-
-  /** A statement that the grammar knows, and nothing runs. */
-  record Unsupported(Position position, String feature) implements Control {}
 }

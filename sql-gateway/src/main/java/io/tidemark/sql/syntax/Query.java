@@ -34,4 +34,10 @@ public record Query(QueryContext tree) {
                 node instanceof EmitContext
                     || (node instanceof SelectContext select && select.STREAM() != null));
   }
+
+  /** Whether it says EMIT PERIODIC. */
+  public boolean isPeriodic() {
+    return Trees.descendants(tree).stream()
+        .anyMatch(node -> node instanceof EmitContext emit && emit.PERIODIC() != null);
+  }
 }

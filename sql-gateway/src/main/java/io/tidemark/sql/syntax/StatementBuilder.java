@@ -14,22 +14,10 @@ import io.tidemark.sql.syntax.grammar.TidemarkParser;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.tree.RuleNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into its record. */
 final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
-  /** The statements without a method of their own are those of jobs. */
-  @Override
-  public Statement visitChildren(RuleNode node) {
-    ParserRuleContext tree = (ParserRuleContext) node;
-    String feature = "Tasks and pumps";
-    if (tree instanceof TidemarkParser.CreateMaterializedViewContext) {
-      feature = "Materialized views";
-    }
-    return new Control.Unsupported(position(tree), feature);
-  }
-
   @Override
   public Statement visitQueryStatement(TidemarkParser.QueryStatementContext tree) {
     return new Inspection.Select(position(tree), new Query(tree.query()));
@@ -222,6 +210,22 @@ final class StatementBuilder extends TidemarkBaseVisitor<Statement> {
     List<Selector> task = List.of(new Selector(name(tree.qualifiedName()), false));
     return new Definition.SwitchJobs(
         position(tree), ObjectKind.TASK, task, JobBuilder.state(tree.action));
+  }
+
+  @Override
+  public Statement visitCreatePump(TidemarkParser.CreatePumpContext tree) {
+    return JobBuilder.pump(tree);
+  }
+
+  @Override
+  public Statement visitRewindPump(TidemarkParser.RewindPumpContext tree) {
+    return new Definition.RewindPump(
+        position(tree), name(tree.qualifiedName()), new Expression(tree.value()));
+  }
+
+  @Override
+  public Statement visitCreateMaterializedView(TidemarkParser.CreateMaterializedViewContext tree) {
+    return JobBuilder.view(tree);
   }
 
   @Override

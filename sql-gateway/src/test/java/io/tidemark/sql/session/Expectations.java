@@ -104,7 +104,7 @@ record Expectations(String sql, List<String> checks) {
     String regex =
         Arrays.stream(expected.split("\\|", -1))
             .map(String::strip)
-            .map(cell -> cell.equals("*") ? ".*" : Pattern.quote(cell).replace("…", "\\E.*\\Q"))
+            .map(cell -> cell.equals("*") ? ".*" : Pattern.quote(cell).replace("…", ".*"))
             .collect(Collectors.joining(" ?\\| ?"));
     return Pattern.matches("(?s)" + regex, line);
   }

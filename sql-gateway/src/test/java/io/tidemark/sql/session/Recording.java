@@ -1,5 +1,6 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.processor.catalog.Column;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Values;
 import java.util.ArrayList;

@@ -16,7 +16,8 @@ import org.awaitility.core.ConditionTimeoutException;
 /**
  * Runs a script in a new schema. A request ends with a line that ends in a semicolon, and the
  * {@code -->} lines after it are its {@link Expectations}. {@code --@ timeout 500} before a request
- * limits its time, and {@code --@ eventually} repeats it until it meets them. {@code $schema} is the schema, and {@code $x} what {@code --> save x} kept.
+ * limits its time, and {@code --@ eventually} repeats it until it meets them. {@code $schema} is
+ * the schema, and {@code $x} what {@code --> save x} kept.
  *
  * <p>{@code --@ open q} before a live query leaves it running, with its id as {@code $q}. {@code
  * --@ expect q} is followed by its next lines as a {@link Watch} has them, and {@code --@ close q}

@@ -2,6 +2,7 @@ package io.tidemark.sql.session;
 
 import static org.awaitility.Awaitility.await;
 
+import io.tidemark.processor.catalog.Column;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Values;
 import java.time.Duration;

@@ -1,0 +1,54 @@
+package io.tidemark.processor.read;
+
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.change.Version;
+import io.tidemark.schemas.error.ErrorCode;
+import java.util.BitSet;
+
+/**
+ * A version of a table that is still stored, whether or not time travel may read it. A job's
+ * position keeps it so.
+ */
+public final class HeldVersion {
+  private final StoreSnapshot snapshot;
+  private final Table table;
+  private final long version;
+  private final VersionLog log;
+
+  HeldVersion(StoreSnapshot snapshot, Table table, long version) {
+    this.snapshot = snapshot;
+    this.table = table;
+    this.version = version;
+    log = snapshot.log(table);
+    if (version < log.head().floor()) {
+      throw ErrorCode.HISTORY_EXPIRED.error(
+          "The changes after version "
+              + version
+              + " of "
+              + table.label()
+              + " waited longer than 'stream.max.retain.hours', and have expired. REWIND the pump if it reads a stream, or else drop it and create it again.");
+    }
+  }
+
+  /** The table's rows then, with today's columns. */
+  public Cursor rows() {
+    BitSet all = new BitSet();
+    all.set(0, table.columns().size());
+    return snapshot.stored(table, version).scan(KeyRange.ALL, all);
+  }
+
+  /** What the next version changed: old rows retracted, and new rows added. */
+  public Cursor next() {
+    return snapshot.signedChanges(table, version, version + 1);
+  }
+
+  /** A native stream's clock then, in microseconds since 1970. */
+  public long clock() {
+    return log.get(version).clock();
+  }
+
+  /** The last stored version that came before the row with that hidden id, or else the oldest. */
+  public Version lastBefore(long rowId) {
+    return log.get(Math.max(log.head().floor(), log.last(it -> it.nextRowId() <= rowId)));
+  }
+}

@@ -1,0 +1,98 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.live.IncrementalPlan;
+import io.tidemark.sql.plan.Bindings;
+import io.tidemark.sql.syntax.Definition;
+import io.tidemark.sql.syntax.Query;
+import io.tidemark.sql.syntax.Script;
+import io.tidemark.sql.syntax.Statement;
+import io.tidemark.sql.syntax.Write;
+import java.util.Objects;
+
+/**
+ * The query of a pump or a materialized view, planned on one snapshot with the names that it was
+ * made with.
+ */
+public record FlowPlan(Job job, JobDefinition.Flow flow, IncrementalPlan query) {
+  /** Throws if the job could not run on the snapshot's catalog. */
+  public static FlowPlan of(Snapshot snapshot, Job job) {
+    JobDefinition definition = JobDefinition.of(job);
+    JobDefinition.Flow flow = (JobDefinition.Flow) definition.body();
+    Bindings names = Bindings.of(flow.objects(), flow.tables());
+    Query text = queryOf(definition);
+    IncrementalPlan query =
+        job.kind() == Job.Kind.PUMP
+            ? IncrementalPlan.live(snapshot, flow.schema(), names, text)
+            : IncrementalPlan.materialized(snapshot, flow.schema(), names, text);
+    if (query.source().id() != flow.source() || query.names().size() != flow.columns().size()) {
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "The query no longer has the source and the columns that it was made with. Create it"
+              + " again.");
+    }
+    FlowPlan plan = new FlowPlan(job, flow, query);
+    plan.target(snapshot.catalog());
+    return plan;
+  }
+
+  /** Whether what it has worked out so far is only right for the query exactly as it is. */
+  public boolean dependsOnItsPast() {
+    return job.kind() == Job.Kind.REFRESH || query.hasState();
+  }
+
+  /** Whether its working state is stored, because its source's rows do not last. */
+  boolean storesState() {
+    return query.hasState() && !(query.source() instanceof Table table && !isNative(table));
+  }
+
+  /** Whether its source is a native stream whose rows are events, and not a table's contents. */
+  boolean readsEvents() {
+    return job.kind() == Job.Kind.PUMP && query.source() instanceof Table table && isNative(table);
+  }
+
+  /** Whether every view that it reads is still what it was planned with. */
+  boolean fits(Catalog catalog) {
+    return query.objects().stream()
+        .filter(View.class::isInstance)
+        .allMatch(view -> catalog.object(view.id()).filter(view::equals).isPresent());
+  }
+
+  Table source(Catalog catalog) {
+    return catalog.table(flow.source()).orElseThrow(this::dropped);
+  }
+
+  Target target(Catalog catalog) {
+    return new Target(catalog.table(flow.target()).orElseThrow(this::dropped), flow.columns());
+  }
+
+  /** Whether two definitions have one query, however it is spaced, over the same objects. */
+  static boolean sameQuery(JobDefinition one, JobDefinition other) {
+    return ((JobDefinition.Flow) one.body())
+            .objects()
+            .equals(((JobDefinition.Flow) other.body()).objects())
+        && queryOf(one).tree().getText().equals(queryOf(other).tree().getText());
+  }
+
+  private static Query queryOf(JobDefinition definition) {
+    Statement statement = Objects.requireNonNull(new Script(definition.sql()).next(bytes -> {}));
+    return statement instanceof Definition.CreatePump pump
+        ? ((Write.QueryRows) ((Write.Insert) pump.dml()).rows()).query()
+        : ((Definition.CreateMaterializedView) statement).query();
+  }
+
+  private static boolean isNative(Table table) {
+    return table.kind() == TableKind.NATIVE_STREAM;
+  }
+
+  private TidemarkException dropped() {
+    return ErrorCode.OBJECT_NOT_FOUND.error(
+        "Something that the " + job.label() + " needs is gone.");
+  }
+}

@@ -1,0 +1,181 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.ForeignStream;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.node.Database;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a pump, or keeps a materialized view equal to its query. Output, working state and position
+ * commit together, and what is in memory is thrown away whenever it may differ from them.
+ */
+final class FlowWork implements Work {
+  private final Database database;
+  private final Job job;
+  private final JobDefinition.Flow flow;
+  private final Runnable wake;
+  private final Allowance allowance = new Allowance();
+  private final Culprits culprits = new Culprits();
+  private @Nullable Computation computation;
+  private @Nullable Pipe pipe;
+  private boolean refills;
+
+  FlowWork(Database database, Job job, JobDefinition.Flow flow, Runnable wake) {
+    this.database = database;
+    this.job = job;
+    this.flow = flow;
+    this.wake = wake;
+  }
+
+  /** Until the table has another version or another clock. */
+  static Next whenMoved(TableHead head) {
+    return new Next.When(
+        catalog ->
+            catalog
+                .entry(head.entryKey(), TableHead.class)
+                .filter(now -> now.version() == head.version())
+                .filter(now -> now.counters().clock() == head.counters().clock())
+                .isEmpty());
+  }
+
+  @Override
+  public Next run(Turn turn) {
+    allowance.begin();
+    try {
+      return refills ? refill(turn) : advance(turn);
+    } catch (TidemarkException e) {
+      if (!recovers(e)) {
+        throw e;
+      }
+      return Next.NOW;
+    }
+  }
+
+  /** Whether there is another way to try at once. */
+  private boolean recovers(TidemarkException error) {
+    boolean expired = error.code() == ErrorCode.HISTORY_EXPIRED;
+    if (refills || !(expired || Failures.isAboutData(error))) {
+      return false;
+    } else if (job.kind() == Job.Kind.REFRESH) {
+      // A later version may have put the data right, and a view owes nobody the ones between.
+      refills = true;
+      return true;
+    } else if (expired) {
+      throw new Halt(error);
+    }
+    return allowance.narrow() || culprits.blame(error);
+  }
+
+  @Override
+  public void close() {
+    if (pipe != null) {
+      pipe.close();
+    }
+    if (computation != null) {
+      computation.close();
+    }
+    pipe = null;
+    computation = null;
+  }
+
+  private Next advance(Turn turn) {
+    Locks locks;
+    try (Snapshot snapshot = database.snapshot(turn.workspace())) {
+      Catalog catalog = snapshot.catalog();
+      if (isPaused(catalog)) {
+        return new Next.When(later -> !isPaused(later));
+      }
+      Optional<Next> idle = orClose(() -> open(snapshot).prepare(snapshot));
+      if (idle.isPresent()) {
+        turn.status().succeeded();
+        return idle.get();
+      }
+      locks = locks(catalog);
+    }
+    try (Transaction transaction = turn.begin(locks)) {
+      if (isCurrent(transaction.catalog()) && !isPaused(transaction.catalog())) {
+        turn.status().ran(transaction.now());
+        return orClose(() -> commit(turn, transaction));
+      }
+      return Next.NOW;
+    }
+  }
+
+  private Next commit(Turn turn, Transaction transaction) {
+    Objects.requireNonNull(pipe).apply(transaction, allowance);
+    Objects.requireNonNull(computation).finish();
+    turn.commit(transaction);
+    turn.status().succeeded();
+    allowance.widen();
+    return Next.NOW;
+  }
+
+  private Next refill(Turn turn) {
+    try (Transaction transaction = turn.begin(locks(database.catalog()))) {
+      turn.status().ran(transaction.now());
+      Flows.fill(transaction, job, Operation.OVERWRITE);
+      turn.commit(transaction);
+    }
+    turn.status().succeeded();
+    refills = false;
+    return Next.NOW;
+  }
+
+  private Pipe open(Snapshot snapshot) {
+    Catalog catalog = snapshot.catalog();
+    if (pipe != null && isCurrent(catalog)) {
+      return pipe;
+    }
+    close();
+    FlowPlan plan = FlowPlan.of(snapshot, job);
+    computation = new Computation(plan, database.workspace());
+    if (plan.query().source() instanceof ForeignStream) {
+      pipe = new TopicPipe(computation, catalog, database.foreign(), culprits, wake);
+    } else if (plan.readsEvents()
+        && !plan.query().hasState()
+        && plan.target(catalog).table().hasPrimaryKey()) {
+      pipe = new RowPipe(computation, catalog);
+    } else {
+      pipe = new VersionPipe(computation, catalog);
+    }
+    return pipe;
+  }
+
+  /** Whatever goes wrong in the step leaves nothing in memory. */
+  private <T> T orClose(Supplier<T> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  private boolean isCurrent(Catalog catalog) {
+    return pipe != null
+        && computation != null
+        && pipe.isAt(catalog)
+        && computation.plan().fits(catalog);
+  }
+
+  private boolean isPaused(Catalog catalog) {
+    return catalog.isPaused(flow.source()) || catalog.isPaused(flow.target());
+  }
+
+  private Locks locks(Catalog catalog) {
+    Locks locks = new Locks();
+    catalog.object(flow.target()).ifPresent(locks::write);
+    return locks;
+  }
+}

@@ -1,0 +1,117 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.transaction.NextVersion;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Reservation;
+import io.tidemark.processor.work.Source;
+import io.tidemark.sql.execute.Rows;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies a native stream's rows to a keyed table one by one, where the query keeps no state. A key
+ * can repeat within one of the stream's versions, so the position can lie inside one.
+ */
+final class RowPipe implements Pipe {
+  private static final int MOST_ROWS = 8192;
+  private static final long MOST_BYTES = 4 << 20;
+
+  /** A row that is read and not yet applied, with the position just ahead of it. */
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+  private record Unread(Progress before, Table source, long clock, Object[] row) {}
+
+  private final Computation computation;
+  private final FlowPlan plan;
+  private final Reservation memory;
+  private final Deque<Unread> unread = new ArrayDeque<>();
+
+  /** The position once every unread row is applied. */
+  private Progress end;
+
+  private Progress progress;
+
+  RowPipe(Computation computation, Catalog catalog) {
+    this.computation = computation;
+    plan = computation.plan();
+    memory = computation.workspace().reserve("the rows that a pump has read");
+    progress = Progress.of(catalog, plan.job());
+    end = progress.isInitial() ? Progress.after(progress.version()) : progress;
+  }
+
+  @Override
+  public boolean isAt(Catalog catalog) {
+    return progress.equals(Progress.of(catalog, plan.job()));
+  }
+
+  @Override
+  public Optional<Next> prepare(Snapshot snapshot) {
+    Table source = plan.source(snapshot.catalog());
+    TableHead head = snapshot.catalog().head(source);
+    if (unread.isEmpty()) {
+      memory.clear();
+      long last = Math.min(head.version(), end.version() + MOST_ROWS);
+      while (end.version() < last && hasRoom()) {
+        read(snapshot, source);
+      }
+    }
+    return unread.isEmpty() && end.equals(progress)
+        ? Optional.of(FlowWork.whenMoved(head))
+        : Optional.empty();
+  }
+
+  @Override
+  public void apply(Transaction transaction, Allowance allowance) {
+    Target target = plan.target(transaction.catalog());
+    try (NextVersion version = new NextVersion(transaction, target.table())) {
+      for (Unread next = unread.peek(); next != null && allowance.hasRoom(); next = unread.peek()) {
+        allowance.take();
+        Object[] result = result(transaction, next);
+        if (result != null && !version.upsert(target.row(result))) {
+          break;
+        }
+        unread.remove();
+      }
+      version.finish();
+    }
+    progress = unread.isEmpty() ? end : unread.element().before();
+    progress.store(transaction, plan.job(), plan.source(transaction.catalog()));
+  }
+
+  /** Reads on from the end, to the end of that version or until there is no more room. */
+  private void read(Snapshot snapshot, Table source) {
+    long clock = snapshot.held(source, end.version() + 1).clock();
+    try (Cursor cursor = snapshot.held(source, end.version()).next()) {
+      Source<Object[]> rows = Rows.slice(Cursors.rows(cursor), end.rows(), Long.MAX_VALUE);
+      for (Object[] row = rows.next(); row != null; row = rows.next()) {
+        if (!hasRoom()) {
+          return;
+        }
+        memory.grow(Rows.heapBytes(row));
+        unread.add(new Unread(end, source, clock, row));
+        end = new Progress(end.version(), end.rows() + 1);
+      }
+    }
+    end = Progress.after(end.version() + 1);
+  }
+
+  private boolean hasRoom() {
+    return unread.size() < MOST_ROWS && memory.bytes() < MOST_BYTES;
+  }
+
+  /** Null where the query leaves the row out. */
+  private Object @Nullable [] result(Snapshot snapshot, Unread next) {
+    Cursor row = Cursors.of(Batch.of(List.<Object[]>of(next.row())));
+    Feed.Step step = new Feed.Step(next.source(), next.before().version() + 1, next.clock(), row);
+    return Computation.only(computation.dataflow().apply(snapshot, step));
+  }
+}

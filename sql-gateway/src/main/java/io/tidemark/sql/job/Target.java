@@ -1,0 +1,77 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.merge.Absent;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
+import java.util.Arrays;
+import java.util.List;
+
+/** The table that a flow writes, and where the query's columns go in its rows. */
+final class Target {
+  private final Table table;
+  private final int[] positions;
+  private final List<Integer> key;
+
+  Target(Table table, List<Integer> columnIds) {
+    this.table = table;
+    positions = columnIds.stream().mapToInt(id -> position(table, id)).toArray();
+    key = table.keyPositions();
+  }
+
+  Table table() {
+    return table;
+  }
+
+  boolean isView() {
+    return table.kind() == TableKind.MATERIALIZED_VIEW;
+  }
+
+  Object[] row(Object[] result) {
+    Object[] row = new Object[table.columns().size()];
+    Arrays.fill(row, Absent.OMITTED);
+    for (int i = 0; i < positions.length; i++) {
+      row[positions[i]] = result[i];
+    }
+    return row;
+  }
+
+  /** A materialized view is keyed by the identity, whether its query selects that or not. */
+  Object[] row(Object[] result, Object[] identity) {
+    Object[] row = row(result);
+    for (int i = 0; isView() && i < identity.length; i++) {
+      row[key.get(i)] = identity[i];
+    }
+    return row;
+  }
+
+  /** Equal for rows that the table would store under one key. */
+  List<?> key(Object[] row) {
+    Object[] parts = new Object[key.size()];
+    for (int i = 0; i < parts.length; i++) {
+      Column column = table.columns().get(key.get(i));
+      Object value = row[key.get(i)];
+      try {
+        parts[i] =
+            Casts.assign(value instanceof Absent ? column.defaultValue() : value, column.type());
+      } catch (TidemarkException e) {
+        throw e.about("Column '" + column.name() + "'");
+      }
+    }
+    return Arrays.asList(parts);
+  }
+
+  private static int position(Table table, int columnId) {
+    return table
+        .positionOf(columnId)
+        .orElseThrow(
+            () ->
+                ErrorCode.COLUMN_NOT_FOUND.error(
+                    "A column that the pump writes was dropped from "
+                        + table.label()
+                        + ". Replace the pump."));
+  }
+}

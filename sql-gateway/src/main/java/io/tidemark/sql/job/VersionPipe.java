@@ -1,0 +1,166 @@
+package io.tidemark.sql.job;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.feed.Feed;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Reservation;
+import io.tidemark.processor.work.Source;
+import io.tidemark.sql.execute.Rows;
+import io.tidemark.sql.live.Delta;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies whole versions of a table or a native stream, several to a commit while no key repeats.
+ */
+final class VersionPipe implements Pipe {
+  /** A materialized view that is further behind gives up its states in between, to catch up. */
+  private static final long FAR_BEHIND = 64;
+
+  private static final long UNTOLD = Long.MIN_VALUE;
+
+  private final Computation computation;
+  private final FlowPlan plan;
+  private final Reservation memory;
+  private Progress progress;
+  private long clock = UNTOLD;
+  private boolean restored;
+
+  /** The next version's effect, where it was worked out but had to wait for a commit of its own. */
+  private @Nullable List<Delta> waiting;
+
+  VersionPipe(Computation computation, Catalog catalog) {
+    this.computation = computation;
+    plan = computation.plan();
+    memory = computation.workspace().reserve("the changes of a version");
+    progress = Progress.of(catalog, plan.job());
+  }
+
+  @Override
+  public boolean isAt(Catalog catalog) {
+    return progress.equals(Progress.of(catalog, plan.job()));
+  }
+
+  @Override
+  public Optional<Next> prepare(Snapshot snapshot) {
+    Table source = plan.source(snapshot.catalog());
+    TableHead head = snapshot.catalog().head(source);
+    if (!progress.isInitial() && progress.version() == head.version() && !clockMoved(head)) {
+      return Optional.of(FlowWork.whenMoved(head));
+    }
+    if (!restored) {
+      computation.load(snapshot);
+      if (plan.query().hasState() && !plan.storesState() && !progress.isInitial()) {
+        contents(snapshot, source).forEach(delta -> {});
+      }
+      restored = true;
+    }
+    return Optional.empty();
+  }
+
+  @Override
+  public void apply(Transaction transaction, Allowance allowance) {
+    Table source = plan.source(transaction.catalog());
+    DeltaWriter writer = new DeltaWriter(transaction, plan.target(transaction.catalog()));
+    allowance.take();
+    writer.write(first(transaction, source));
+    computation.keep(transaction);
+
+    long newest = transaction.catalog().head(source).version();
+    boolean hurries =
+        plan.job().kind() == Job.Kind.REFRESH && newest - progress.version() > FAR_BEHIND;
+    while (progress.version() < newest && allowance.hasRoom() && !writer.isFull()) {
+      allowance.take();
+      waiting = nextIfSmall(transaction, source);
+      if (waiting == null || (!hurries && writer.repeatsKey(waiting))) {
+        break;
+      }
+      writer.write(takeWaiting(waiting));
+      computation.keep(transaction);
+    }
+    writer.finish();
+    progress.store(transaction, plan.job(), source);
+  }
+
+  /** A commit's first step may be of any size, since nothing needs to look at it first. */
+  private Source<Delta> first(Snapshot snapshot, Table source) {
+    Progress from = progress;
+    TableHead head = snapshot.catalog().head(source);
+    if (waiting != null) {
+      return takeWaiting(waiting);
+    } else if (from.isInitial()) {
+      progress = Progress.after(from.version());
+      return plan.readsEvents()
+          ? computation.dataflow().start(snapshot)
+          : contents(snapshot, source);
+    } else if (from.version() == head.version()) {
+      clock = head.counters().clock();
+      return step(snapshot, source, from.version(), Cursors.of(null));
+    }
+    progress = Progress.after(from.version() + 1);
+    Cursor rows = snapshot.held(source, from.version()).next();
+    return version(
+        snapshot,
+        source,
+        progress.version(),
+        from.rows() == 0 ? rows : Cursors.skipping(rows, from.rows()));
+  }
+
+  /** Null, with nothing applied, for a version of more than one batch. */
+  private @Nullable List<Delta> nextIfSmall(Snapshot snapshot, Table source) {
+    Batch batch;
+    try (Cursor rows = snapshot.held(source, progress.version()).next()) {
+      batch = rows.next();
+      if (rows.next() != null) {
+        return null;
+      }
+    }
+    List<Delta> deltas = new ArrayList<>();
+    version(snapshot, source, progress.version() + 1, Cursors.of(batch))
+        .forEach(
+            delta -> {
+              memory.grow(heapBytes(delta.before()) + heapBytes(delta.after()));
+              deltas.add(delta);
+            });
+    return deltas;
+  }
+
+  private Source<Delta> takeWaiting(List<Delta> deltas) {
+    waiting = null;
+    memory.clear();
+    progress = Progress.after(progress.version() + 1);
+    return Source.of(deltas);
+  }
+
+  /** The table's rows at the position, as if one version had inserted them all. */
+  private Source<Delta> contents(Snapshot snapshot, Table source) {
+    return step(
+        snapshot, source, progress.version(), snapshot.held(source, progress.version()).rows());
+  }
+
+  private Source<Delta> version(Snapshot snapshot, Table source, long version, Cursor rows) {
+    clock = plan.readsEvents() ? snapshot.held(source, version).clock() : 0;
+    return step(snapshot, source, version, rows);
+  }
+
+  private Source<Delta> step(Snapshot snapshot, Table source, long version, Cursor rows) {
+    return computation.dataflow().apply(snapshot, new Feed.Step(source, version, clock, rows));
+  }
+
+  /** A bound moves a stream's clock without a version, and may close windows. */
+  private boolean clockMoved(TableHead head) {
+    return plan.readsEvents() && plan.query().hasState() && clock != head.counters().clock();
+  }
+
+  private static long heapBytes(Object @Nullable [] row) {
+    return row == null ? 0 : Rows.heapBytes(row);
+  }
+}

@@ -1,0 +1,144 @@
+package io.tidemark.sql.statement;
+
+import static io.tidemark.sql.statement.Errors.invalid;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.Schema;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.foreign.ForeignTopics;
+import io.tidemark.processor.transaction.Locks;
+import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.Casts;
+import io.tidemark.sql.job.FlowGraph;
+import io.tidemark.sql.job.FlowPlan;
+import io.tidemark.sql.job.Flows;
+import io.tidemark.sql.job.JobDefinition;
+import io.tidemark.sql.live.IncrementalPlan;
+import io.tidemark.sql.syntax.Definition;
+import io.tidemark.sql.syntax.ObjectKind;
+import io.tidemark.sql.syntax.Query;
+import io.tidemark.sql.syntax.Write;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** CREATE [OR REPLACE] PUMP. */
+record CreatePump(Definition.CreatePump statement, Supplier<ForeignTopics> topics)
+    implements Change {
+  /** One lock for all pumps, so that two cannot each add half of a cycle. */
+  @Override
+  public void lock(Lookup lookup, Locks locks) {
+    lookup.find(statement.name()).ifPresent(locks::alter);
+    locks.alter(lookup.catalog().schema(Schema.DEFAULT));
+  }
+
+  @Override
+  public Effect apply(Context context, Transaction transaction) {
+    Lookup lookup = context.lookup();
+    if (Creation.isMoot(lookup, statement.name(), statement.onConflict())) {
+      return Effect.NONE;
+    }
+    Identity identity =
+        Creation.identifyOrReplace(
+            context, transaction, statement.name(), statement.onConflict(), ObjectKind.PUMP);
+    Query query = query();
+    Table target = lookup.writable(statement.dml().table());
+    IncrementalPlan plan =
+        IncrementalPlan.live(transaction, context.scope().schema(), List.of(), query);
+    JobDefinition.Flow flow =
+        FlowDrafts.flow(context, query, plan, target, columns(context, target, query, plan));
+    List<String> warnings = new ArrayList<>();
+    if (!plan.isAppendOnly() && !target.hasPrimaryKey()) {
+      warnings.add(
+          "The "
+              + target.label()
+              + " has no key, so it gets each new state of a row, and no deletes.");
+    }
+
+    Job old = (Job) transaction.catalog().object(identity.id()).orElse(null);
+    if (old != null && FlowGraph.sourceOf(old) != flow.source()) {
+      warnings.add("The pump has another source now, so it starts as a new one would.");
+      transaction.drop(old);
+      identity = Creation.identify(context, transaction, statement.name());
+      old = null;
+    }
+    Set<Long> needs = new HashSet<>(plan.needs());
+    needs.add(target.id());
+    Job pump =
+        new Job(
+            identity,
+            Job.Kind.PUMP,
+            JobDefinition.of(statement.text(), flow).text(),
+            Set.copyOf(needs),
+            statement.state() == Definition.JobState.STARTED);
+    transaction.save(pump);
+    checkNoCycle(transaction.catalog(), pump);
+
+    FlowPlan planned = new FlowPlan(pump, flow, plan);
+    if (old == null) {
+      Flows.begin(transaction, planned, topics.get());
+    } else if (Flows.succeed(transaction, planned, old)) {
+      warnings.add(
+          "The query has changed, so its totals start again. REWIND to count earlier rows.");
+    }
+    return Effect.NONE.withWarnings(warnings);
+  }
+
+  private Query query() {
+    if (!(statement.dml() instanceof Write.Insert insert
+        && insert.rows() instanceof Write.QueryRows rows
+        && rows.query().isLive()
+        && !insert.overwrite()
+        && insert.partitions().isEmpty())) {
+      throw invalid(
+          statement.dml().position(),
+          "A pump is INSERT INTO target [(columns)] SELECT STREAM …. Write it so, or use CREATE"
+              + " TASK for other DML.");
+    }
+    return rows.query();
+  }
+
+  private List<Column> columns(Context context, Table target, Query query, IncrementalPlan plan) {
+    List<Column> columns =
+        new Insert((Write.Insert) statement.dml())
+            .targets(target, Partitions.of(context, target, List.of())).stream()
+                .map(target.columns()::get)
+                .toList();
+    Insert.checkWidth(query, plan.names().size(), columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      if (!Casts.canAssign(plan.types().get(i), columns.get(i).type())) {
+        throw ErrorCode.INVALID_VALUE
+            .error(
+                "Column '"
+                    + columns.get(i).name()
+                    + "' is "
+                    + columns.get(i).type()
+                    + ", and the query gives it "
+                    + plan.types().get(i)
+                    + ". CAST the value.")
+            .at(query.position());
+      }
+    }
+    return columns;
+  }
+
+  private void checkNoCycle(Catalog catalog, Job pump) {
+    Optional<List<CatalogObject>> cycle = new FlowGraph(catalog).cycleThrough(pump);
+    if (cycle.isPresent()) {
+      throw invalid(
+          statement.dml().table().position(),
+          "The pump would close a cycle, "
+              + cycle.get().stream().map(CatalogObject::name).collect(Collectors.joining(" -> "))
+              + ", and feed itself for ever. Write to another table.");
+    }
+  }
+}
