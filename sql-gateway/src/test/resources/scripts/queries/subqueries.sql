@@ -60,3 +60,9 @@ WITH RECURSIVE up (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT * FROM
 --> 100
 WITH RECURSIVE bad AS (SELECT * FROM bad) SELECT * FROM bad;
 --> error INVALID_STATEMENT must be a UNION
+
+-- An aggregate of outer columns alone is the outer query's.
+SELECT (SELECT max(e.pay)) FROM emp e;
+--> 40
+SELECT dept FROM emp e GROUP BY dept HAVING EXISTS (SELECT 1 FROM dept d WHERE d.id = min(e.id) AND name = 'new');
+--> 2

@@ -5,6 +5,9 @@ import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.plan.Expr;
+import io.tidemark.sql.plan.Plan;
+import java.util.IdentityHashMap;
 
 /** What the operators of one query share. For one thread at a time. */
 final class Execution {
@@ -13,6 +16,7 @@ final class Execution {
   private final Snapshot snapshot;
   private final Workspace workspace;
   private final Resources resources = new Resources();
+  private final IdentityHashMap<Plan, Subquery> subqueries = new IdentityHashMap<>();
   private int steps;
 
   Execution(Snapshot snapshot) {
@@ -31,6 +35,11 @@ final class Execution {
   /** What lasts as long as the query. */
   Resources resources() {
     return resources;
+  }
+
+  /** Copies of a subquery share one, or its cost would multiply with each level of nesting. */
+  Subquery subquery(Expr.Subquery call) {
+    return subqueries.computeIfAbsent(call.plan(), plan -> new Subquery(this, call));
   }
 
   /** Counts a row's worth of work. Every loop passes here, so that any can be cancelled. */

@@ -9,7 +9,6 @@ import io.tidemark.sql.plan.Expr;
 import io.tidemark.sql.plan.Plan;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -19,7 +18,7 @@ import java.util.function.UnaryOperator;
 final class Operators {
   private final Execution execution;
   private final Compiler compiler;
-  private final IdentityHashMap<Plan, Subquery> subqueries = new IdentityHashMap<>();
+
   private final Deque<Recursion> recursions = new ArrayDeque<>();
   private Object[] arguments = Evaluator.NO_ROW;
 
@@ -137,8 +136,7 @@ final class Operators {
       return row -> arguments[index];
     }
     Expr.Subquery call = (Expr.Subquery) expression;
-    Subquery subquery =
-        subqueries.computeIfAbsent(call.plan(), plan -> new Subquery(execution, call));
+    Subquery subquery = execution.subquery(call);
     Function<Object[], Object[]> operands = compiler.compile(call.operands());
     return row -> subquery.evaluate(operands.apply(row));
   }

@@ -49,6 +49,10 @@ final class Block {
     return nodes.size() - 1;
   }
 
+  @Nullable Block parent() {
+    return parent;
+  }
+
   List<SqlNode> arguments() {
     return arguments;
   }

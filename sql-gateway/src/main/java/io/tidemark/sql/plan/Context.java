@@ -25,6 +25,10 @@ record Context(
     return new Context(planning, names, inner, scope, Map.of());
   }
 
+  Context in(Block outer) {
+    return new Context(planning, names, outer, scope, Map.of());
+  }
+
   /** For a view, or a constant: no column from around can be named. */
   Context apart(ObjectNames own) {
     return new Context(planning, own, block, null, Map.of());

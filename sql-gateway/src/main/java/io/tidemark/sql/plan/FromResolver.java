@@ -15,8 +15,10 @@ import io.tidemark.schemas.error.TidemarkException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves the items of FROM: tables, streams, views, named queries and subqueries. */
@@ -149,8 +151,22 @@ final class FromResolver {
 
   private From stored(Plan plan, Table table, ReadMode mode) {
     planning.read(context.names(), table);
-    return withColumns(
-        plan, table.changeColumns(mode), column -> context.names().nameOf(table, column));
+    From from =
+        withColumns(
+            plan, table.changeColumns(mode), column -> context.names().nameOf(table, column));
+    List<Slot> slots = new ArrayList<>(from.slots());
+    Map<Integer, String> dropped = context.names().dropped(table);
+    dropped.forEach(
+        (id, name) -> {
+          long before =
+              Stream.concat(
+                      table.columnsIn(Column.Role.DECLARED).stream().map(Column::id),
+                      dropped.keySet().stream())
+                  .filter(other -> other < id)
+                  .count();
+          slots.add((int) Math.min(before, slots.size()), tombstone(name));
+        });
+    return from.with(slots);
   }
 
   /** A column that is given no name cannot be read. */
@@ -170,6 +186,22 @@ final class FromResolver {
     return from.with(slots);
   }
 
+  /** Holds a dropped column's name and place, so that a view never takes another for it. */
+  private Slot tombstone(String name) {
+    Opaque.Meaning failure =
+        new Opaque.Scalar(
+            none -> {
+              throw dropped(name);
+            });
+    Opaque value = new Opaque(planning.operatorName(failure), failure, null);
+    return new Slot(List.of(), name, value.call(List.of()), Slot.Visibility.SHOWN);
+  }
+
+  private static TidemarkException dropped(String column) {
+    return ErrorCode.COLUMN_NOT_FOUND.error(
+        "Column '" + column + "' was dropped. Create the view that uses it again.");
+  }
+
   private From view(ViewDefinition view, Tabular.Named use) {
     Context own = context.apart(view.names(planning.snapshot().catalog()));
     From query = new FromResolver(own).resolve(view.query(use.at()));
@@ -180,10 +212,7 @@ final class FromResolver {
           unused.stream()
               .filter(slot -> Names.same(slot.name(), column.source()))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      ErrorCode.COLUMN_NOT_FOUND.error(
-                          "Column '" + column.source() + "' was dropped. Create the view again."));
+              .orElseThrow(() -> dropped(column.source()));
       unused.remove(source);
       columns.add(new Slot(List.of(), column.name(), source.value(), Slot.Visibility.SHOWN));
     }

@@ -11,6 +11,7 @@ import io.tidemark.schemas.error.Suggestions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves names of the form {@code [[project.]schema.]object}. Its errors have no position. */
@@ -90,6 +91,13 @@ public final class ObjectNames {
     return known == null || Table.META_COLUMNS.contains(column)
         ? column.name()
         : known.get(column.id());
+  }
+
+  /** By id, the columns that the view that this is for could see, and the table has lost since. */
+  Map<Integer, String> dropped(Table table) {
+    Map<Integer, String> lost = new TreeMap<>(boundColumns.getOrDefault(table.id(), Map.of()));
+    table.columns().forEach(column -> lost.remove(column.id()));
+    return lost;
   }
 
   private String schemaName(List<String> name) {

@@ -7,7 +7,6 @@ import io.tidemark.sql.syntax.Query;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -51,12 +50,14 @@ public final class Planner {
 
   /** Evaluates an expression that names no column and holds no subquery. */
   public Expr.Literal constant(Node expression) {
-    return withinStack(() -> new TermResolver(planning().root()).evaluate((Term) expression));
+    return Depth.guard(
+        expression, () -> new TermResolver(planning().root()).evaluate((Term) expression));
   }
 
   /** The names of the columns that {@code *} gives for a relation. */
   public List<String> columns(Node relation) {
-    return withinStack(
+    return Depth.guard(
+        relation,
         () ->
             FromResolver.shown(
                 new FromResolver(planning().root()).resolve((Tabular) relation).slots()));
@@ -105,7 +106,8 @@ public final class Planner {
   }
 
   private static PlannedQuery plan(Node query, Planning planning, UnaryOperator<Plan> sizes) {
-    return withinStack(
+    return Depth.guard(
+        query,
         () -> {
           Resolved resolved = new QueryResolver(planning.root()).resolve((Tabular) query);
           return new PlannedQuery(
@@ -114,15 +116,5 @@ public final class Planner {
               planning.streams(),
               Set.copyOf(planning.objects().values()));
         });
-  }
-
-  /** The parser bounds the depth of one text, but views and named queries stack on each other. */
-  private static <T> T withinStack(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (StackOverflowError e) {
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "The query is nested too deeply. Flatten it, or store some of its steps in tables.");
-    }
   }
 }

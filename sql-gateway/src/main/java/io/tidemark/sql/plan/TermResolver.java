@@ -8,6 +8,7 @@ import io.tidemark.sql.function.Functions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -199,13 +200,34 @@ final class TermResolver {
     return apply(name, typed -> Typing.call(name, typed), resolve(call.operands()), call.at());
   }
 
+  /**
+   * An aggregate of nothing but outer columns belongs to the query around, as the standard says.
+   */
   private SqlNode aggregate(Term.Aggregate term) {
+    Block outer = context.block().parent();
+    if (outer != null && namesOnlyOuterColumns(term)) {
+      return context.block().reach(outer, new TermResolver(context.in(outer)).aggregate(term));
+    }
     List<SqlNode> operands = resolve(term.children());
     operands.forEach(operand -> plain(operand, "an aggregate"));
     return new SqlBasicCall(
         new OpaqueAggregate(planning.operatorName(shape(term)), new OpaqueAggregate.Call(term)),
         operands,
         Opaque.pos(term.at()));
+  }
+
+  private boolean namesOnlyOuterColumns(Term.Aggregate term) {
+    Scope scope = context.scope();
+    if (scope == null || !Nodes.isConstant(term)) {
+      return false;
+    }
+    List<Block> owners =
+        Nodes.parts(term).stream()
+            .map(part -> part instanceof Term.Column column ? scope.find(column) : null)
+            .filter(Objects::nonNull)
+            .map(Scope.Found::block)
+            .toList();
+    return !owners.isEmpty() && !owners.contains(context.block());
   }
 
   private SqlNode window(Term.Over term) {

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param guard what a left row must meet besides
  */
 record Unnesting(JoinKind kind, Plan right, List<Expr> conditions, List<Expr> guard) {
+  /** Each projection that is written into the conditions may multiply their size. */
+  private static final int MOST_STEPS = 5;
+
   static @Nullable Unnesting of(Expr condition, int leftWidth) {
     boolean negated = condition instanceof Expr.Special not && not.form() == Form.NOT;
     if (!((negated ? condition.operands().get(0) : condition) instanceof Expr.Subquery subquery)
@@ -24,7 +27,11 @@ record Unnesting(JoinKind kind, Plan right, List<Expr> conditions, List<Expr> gu
     Plan base = subquery.plan();
     List<Expr> columns = Conditions.fields(base);
     List<Expr> filters = new ArrayList<>();
-    while (Keeping.varies(base) && (base instanceof Plan.Project || base instanceof Plan.Filter)) {
+    for (int steps = 0;
+        steps < MOST_STEPS
+            && Keeping.varies(base)
+            && (base instanceof Plan.Project || base instanceof Plan.Filter);
+        steps++) {
       if (base instanceof Plan.Project project) {
         if (project.columns().stream().anyMatch(Expr::isVolatile)) {
           return null;
