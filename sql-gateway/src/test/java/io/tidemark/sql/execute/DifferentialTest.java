@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Queries give the rows that DuckDB gives. {@code -Dqueries=20000} runs more of them. */
+/** Queries give the rows that DuckDB gives. {@code -Dqueries} sets how many are tried. */
 class DifferentialTest {
   private static final int QUERIES = Integer.getInteger("queries", 600);
   private static final int LARGE = 6000;
