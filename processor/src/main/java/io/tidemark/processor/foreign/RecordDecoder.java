@@ -1,7 +1,5 @@
 package io.tidemark.processor.foreign;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Names;
@@ -10,9 +8,9 @@ import io.tidemark.processor.foreign.ForeignRecord.Row;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.registry.SchemaRegistry;
-import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.TypeKind;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -26,12 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a topic's records into a foreign stream's rows. For one thread at a time. */
 final class RecordDecoder {
-  private static final String UNAVAILABLE = "__debezium_unavailable_value";
-
-  /** The placeholder in a text column, in a binary one, and in an array. */
-  private static final Set<Object> PLACEHOLDERS =
-      Set.of(UNAVAILABLE, new Bytes(UNAVAILABLE.getBytes(UTF_8)), "[\"" + UNAVAILABLE + "\"]");
-
   private final boolean debezium;
   private final @Nullable AvroDecoder avro;
   private final List<Column> declared;
@@ -72,8 +64,11 @@ final class RecordDecoder {
         : JsonStruct.parse(value, debezium ? JsonValues.DEBEZIUM : JsonValues.PLAIN);
   }
 
-  private Row change(Struct envelope, ConsumerRecord<byte[], byte[]> record) {
+  private @Nullable Row change(Struct envelope, ConsumerRecord<byte[], byte[]> record) {
     Object op = envelope.value("op", DataType.STRING);
+    if ("m".equals(op)) {
+      return null;
+    }
     Row row =
         switch (String.valueOf(op)) {
           case "c", "r", "u" -> row(Kind.UPSERT, image(envelope, "after"), record);
@@ -121,13 +116,20 @@ final class RecordDecoder {
 
   private void fill(Row row, int slot, @Nullable Object value) {
     Column column = declared.get(slot);
-    if (debezium && value != null && PLACEHOLDERS.contains(value)) {
+    if (debezium && value != null && Placeholders.match(value)) {
       row.unavailable().set(slot);
     } else if (value == null && !column.nullable() && row.kind() == Kind.UPSERT) {
       throw ErrorCode.INVALID_VALUE.error("It is NOT NULL, and the record has no value for it.");
-    } else {
+    } else if (!isFiller(row, value, column.type())) {
       row.values()[slot] = Casts.assign(value, column.type());
     }
+  }
+
+  /** A delete has empty text in a required column that is not logged, be it JSON or a number. */
+  private static boolean isFiller(Row row, @Nullable Object value, DataType type) {
+    return row.kind() == Kind.DELETE
+        && "".equals(value)
+        && (type.kind() == TypeKind.JSON || !type.kind().isText());
   }
 
   private Object[] placed(ConsumerRecord<byte[], byte[]> record) {

@@ -92,6 +92,18 @@ class ForeignStreamTest {
   }
 
   @Test
+  void debeziumsFillersAndMessagesAreNotData() {
+    create("id STRING, doc JSON", ", format 'debezium-json'");
+    produce("{\"op\": \"m\", \"message\": {\"prefix\": \"p\"}}");
+    produce(
+        """
+        {"op": "u", "after": {"id": "a", "doc": ["X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ=="]}}""");
+    produce("{\"op\": \"d\", \"before\": {\"id\": \"\", \"doc\": \"\"}}");
+
+    assertThat(select("__op, length(id), doc")).containsExactly("u | 1 | NULL", "d | 0 | NULL");
+  }
+
+  @Test
   void aTablesOwnTopicsReadBackAsAvroAndDebeziumAvro() {
     String columns = "id INT, `Größe` DECIMAL(38,3), seen TIMESTAMP";
     sql.run(
