@@ -32,7 +32,16 @@ final class HighestVersionWins implements MergeRule {
 
   @Override
   public boolean admitsRow(byte[] key, byte[] current, byte[] arriving) {
-    int order = Values.compare(version(key, arriving), version(key, current));
+    return admits(key, current, version(key, arriving));
+  }
+
+  @Override
+  public boolean outranks(byte[] key, byte[] current, Object[] sparse) {
+    return sparse[position] != Absent.UNCHANGED && !admits(key, current, sparse[position]);
+  }
+
+  private boolean admits(byte[] key, byte[] current, @Nullable Object version) {
+    int order = Values.compare(version, version(key, current));
     return order > 0 || (order == 0 && laterWinsTies && StoredRow.isLive(current));
   }
 

@@ -111,7 +111,7 @@ final class KeyResolver {
   private byte[] apply(byte[] rowKey, byte[] mutation) {
     return switch (Mutation.of(mutation)) {
       case INSERT -> admit(rowKey, Mutation.payload(mutation));
-      case INSERT_SPARSE -> admit(rowKey, sparse.complete(rowKey, sparse.read(mutation), after));
+      case INSERT_SPARSE -> admitSparse(rowKey, sparse.read(mutation));
       case PUT -> Mutation.payload(mutation);
       case PUT_SPARSE -> sparse.complete(rowKey, sparse.read(mutation), after);
       case DELETE, CLEAR -> Change.NO_ROW;
@@ -120,9 +120,17 @@ final class KeyResolver {
   }
 
   private byte[] admit(byte[] rowKey, byte[] arriving) {
-    if (rule.admitsRow(rowKey, after, arriving)) {
-      return arriving;
-    }
+    return rule.admitsRow(rowKey, after, arriving) ? arriving : discard();
+  }
+
+  /** A replayed update of a deleted key has no row to complete it, so it is judged first. */
+  private byte[] admitSparse(byte[] rowKey, Object[] arriving) {
+    return rule.outranks(rowKey, after, arriving)
+        ? discard()
+        : admit(rowKey, sparse.complete(rowKey, arriving, after));
+  }
+
+  private byte[] discard() {
     discarded++;
     return after;
   }

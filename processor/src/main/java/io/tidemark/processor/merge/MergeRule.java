@@ -11,6 +11,9 @@ import io.tidemark.processor.change.RowCodec;
 interface MergeRule {
   boolean admitsRow(byte[] key, byte[] current, byte[] arriving);
 
+  /** Whether a row with unchanged slots is sure to be discarded, however they are filled. */
+  boolean outranks(byte[] key, byte[] current, Object[] sparse);
+
   /** What a delete from a topic leaves in the store; {@code current} itself if it is discarded. */
   byte[] delete(byte[] key, byte[] current, Object[] arriving);
 
@@ -26,6 +29,11 @@ interface MergeRule {
     @Override
     public boolean admitsRow(byte[] key, byte[] current, byte[] arriving) {
       return true;
+    }
+
+    @Override
+    public boolean outranks(byte[] key, byte[] current, Object[] sparse) {
+      return false;
     }
 
     @Override

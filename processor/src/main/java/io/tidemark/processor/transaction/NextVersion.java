@@ -7,6 +7,9 @@ import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.processor.commit.Written;
 import io.tidemark.processor.merge.Absent;
+import io.tidemark.processor.read.Batch;
+import io.tidemark.processor.read.Cursor;
+import io.tidemark.processor.read.KeyRange;
 import io.tidemark.processor.work.Reservation;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
@@ -86,6 +89,31 @@ public final class NextVersion implements AutoCloseable {
       return false;
     }
     writer(Operation.TRUNCATE).clear(List.of());
+    return true;
+  }
+
+  /**
+   * As {@link #truncate()}, unless the row has a version: then each key is deleted under the
+   * version rule, so that a replay neither empties the table again nor revives what came before.
+   */
+  public boolean truncate(Object[] versioned) {
+    if (!table.properties().has(TableProperty.VERSION_COLUMN) || !hasVersion(versioned)) {
+      return truncate();
+    } else if (!writers.isEmpty()) {
+      return false;
+    }
+    TableWriter writer = writer(Operation.TRUNCATE);
+    BitSet key = new BitSet();
+    table.keyPositions().forEach(key::set);
+    Object[] doomed = versioned.clone();
+    try (Cursor stored = transaction.current(table).scan(KeyRange.ALL, key)) {
+      for (Batch batch = stored.next(); batch != null; batch = stored.next()) {
+        for (Object[] row : batch.rows()) {
+          key.stream().forEach(part -> doomed[part] = row[part]);
+          writer.deleteVersioned(doomed);
+        }
+      }
+    }
     return true;
   }
 

@@ -23,10 +23,16 @@ record RecordWriter(
       return true;
     }
     try {
-      return row.kind() == ForeignRecord.Kind.TRUNCATE ? version.truncate() : write(row);
+      return row.kind() == ForeignRecord.Kind.TRUNCATE ? truncate(row) : write(row);
     } catch (TidemarkException e) {
       throw record.locate(e);
     }
+  }
+
+  private boolean truncate(ForeignRecord.Row row) {
+    Plan query = computation.plan().query().plan();
+    return version.truncate(
+        target.row(Truncations.result(query, row.values(), new Compiler(snapshot::now))));
   }
 
   private boolean write(ForeignRecord.Row row) {

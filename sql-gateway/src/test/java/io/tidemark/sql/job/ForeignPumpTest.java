@@ -41,14 +41,15 @@ class ForeignPumpTest {
         "{'op':'d','before':{'id':2}}",
         "{'op':'t'}",
         "{'op':'c','after':{'id':3,'body':'c','lang':'en'}}");
+    // Which keys share a version depends on when the pump fetches.
     awaitRows(
-        "SELECT id, body, lang, __meta_op_type FROM changes",
+        "SELECT id, body, lang, __meta_op_type FROM changes ORDER BY id, __meta_version, 4",
         "1 | A | en | 1",
-        "2 | B | en | 1",
         "1 | A | en | 0",
         "1 | A | fr | 1",
-        "2 | B | en | 0",
         "1 | A | fr | 0",
+        "2 | B | en | 1",
+        "2 | B | en | 0",
         "3 | C | en | 1");
   }
 
@@ -66,6 +67,57 @@ class ForeignPumpTest {
         CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM id, get_json_object(__source, '$.lsn') FROM f
         """);
     awaitRows("SELECT * FROM t", "2 | 7");
+  }
+
+  @Test
+  void aReplayedTruncateChangesNothing() {
+    create("id INT", "format 'debezium-json'");
+    String[] log = {
+      "{'op':'c','after':{'id':1},'source':{'lsn':5}}",
+      "{'op':'t','source':{'lsn':6}}",
+      "{'op':'c','after':{'id':2},'source':{'lsn':7}}"
+    };
+    produce(log);
+    produce(log);
+    produce("{'op':'c','after':{'id':3},'source':{'lsn':8}}");
+    sql.run(
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, lsn BIGINT) TBLPROPERTIES ('version_column'='lsn');
+        CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM id, get_json_object(__source, '$.lsn') FROM f
+        """);
+    awaitRows(
+        "SELECT id, __meta_op_type FROM table_changes('t', 1)", "1 | 1", "1 | 0", "2 | 1", "3 | 1");
+  }
+
+  @Test
+  void aReplayedUpdateOfADeletedKeyNeedsNoStoredValue() {
+    create("id INT, body STRING", "format 'debezium-json'");
+    String update =
+        "{'op':'u','after':{'id':1,'body':'__debezium_unavailable_value'},'source':{'lsn':6}}";
+    produce(
+        "{'op':'c','after':{'id':1,'body':'a'},'source':{'lsn':5}}",
+        update,
+        "{'op':'d','before':{'id':1},'source':{'lsn':7}}",
+        update,
+        "{'op':'c','after':{'id':2,'body':'b'},'source':{'lsn':8}}");
+    sql.run(
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, body STRING NOT NULL, lsn BIGINT) TBLPROPERTIES ('version_column'='lsn');
+        CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM *, get_json_object(__source, '$.lsn') FROM f
+        """);
+    awaitRows("SELECT * FROM t", "2 | b | 8");
+  }
+
+  @Test
+  void aTruncateTakesNoVersionFromTheRowThatItLacks() {
+    create("id INT, n INT", "format 'debezium-json'");
+    produce("{'op':'c','after':{'id':1,'n':5}}", "{'op':'t'}", "{'op':'c','after':{'id':2,'n':1}}");
+    sql.run(
+        """
+        CREATE TABLE t (id INT PRIMARY KEY, n INT) TBLPROPERTIES ('version_column'='n');
+        CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM id, coalesce(n, 0) FROM f
+        """);
+    awaitRows("SELECT * FROM t", "2 | 1");
   }
 
   @Test
