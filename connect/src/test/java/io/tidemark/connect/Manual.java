@@ -11,30 +11,45 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
-/** The page that describes this module. */
+/** The manual's pages. Where none is named, it is the one that describes this module. */
 public final class Manual {
+  private static final String PAGE = "kafka.md";
+
   private Manual() {}
 
   public static String text() {
+    return text(PAGE);
+  }
+
+  private static String text(String page) {
     try {
-      return Files.readString(Path.of("..", "docs", "kafka.md"));
+      return Files.readString(Path.of("..", "docs", page));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   public static List<String> blocks(String language) {
+    return blocks(PAGE, language);
+  }
+
+  public static List<String> blocks(String page, String language) {
     return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-        .matcher(text())
+        .matcher(text(page))
         .results()
         .map(block -> block.group(1))
         .toList();
   }
 
-  /** The settings of the connector with that name, for a server at another address. */
   public static Map<String, String> connector(String name, String url) throws IOException {
+    return connector(PAGE, name, url);
+  }
+
+  /** The settings of the connector with that name, for a server at another address. */
+  public static Map<String, String> connector(String page, String name, String url)
+      throws IOException {
     String block =
-        blocks("properties").stream()
+        blocks(page, "properties").stream()
             .filter(it -> it.startsWith("name=" + name + "\n"))
             .findFirst()
             .orElseThrow();
