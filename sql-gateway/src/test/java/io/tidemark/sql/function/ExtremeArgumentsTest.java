@@ -1,7 +1,5 @@
 package io.tidemark.sql.function;
 
-import static io.tidemark.sql.function.Expressions.CONTEXT;
-import static io.tidemark.sql.function.Expressions.convert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.schemas.error.ErrorCode;
@@ -17,11 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Every function meets extreme arguments with a value of its type, or with a coded error. */
 class ExtremeArgumentsTest {
+  private static final CallContext CONTEXT =
+      () -> LocalDateTime.parse("2026-01-31T08:45:30.123456");
   private static final List<Argument> VALUES =
       Stream.of(
               values(DataType.NULL, new Object[] {null}),
@@ -128,5 +129,11 @@ class ExtremeArgumentsTest {
 
   private static List<Argument> values(DataType type, Object... values) {
     return Stream.of(values).map(value -> new Argument(type, value)).toList();
+  }
+
+  private static Object[] convert(List<Argument> arguments, List<DataType> types) {
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> Casts.assign(arguments.get(i).constant(), types.get(i)))
+        .toArray();
   }
 }

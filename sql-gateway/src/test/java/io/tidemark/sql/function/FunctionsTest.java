@@ -4,20 +4,34 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.tidemark.schemas.error.TidemarkException;
-import io.tidemark.schemas.type.Values;
+import io.tidemark.sql.session.TestSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Runs the reference's examples, and the edge cases of functions.txt, as SQL. */
 class FunctionsTest {
+  private static final TestSql SQL = TestSql.inNewSchema();
+  private static final Pattern READS_SAMPLES =
+      Pattern.compile("\\bx\\b|OVER|\\(\\*\\)");
+
+  @BeforeAll
+  static void createSamples() {
+    SQL.run(
+        """
+        CREATE TABLE samples (x INT);
+        CREATE STREAM sample_changes ON TABLE samples strmproperties('read_mode'='append');
+        INSERT INTO samples VALUES (1), (2), (2), (7)""");
+  }
+
   static Stream<Arguments> examples() {
-    return Functions.rows().stream()
-        .filter(row -> !(row.code() instanceof Definition.External))
-        .map(row -> arguments(row.example(), row.result()));
+    return Functions.rows().stream().map(row -> arguments(row.example(), row.result()));
   }
 
   static Stream<Arguments> cases() throws IOException {
@@ -31,7 +45,8 @@ class FunctionsTest {
   @MethodSource({"examples", "cases"})
   void gives(String expression, String expected) {
     try {
-      assertThat(Values.text(Expressions.evaluate(expression).constant()))
+      String from = READS_SAMPLES.matcher(expression.replaceAll("'[^']*'", "")).find() ? " FROM samples" : "";
+      assertThat(String.join(", ", SQL.run("SELECT " + expression + from).lines()))
           .as(expression)
           .isEqualTo(expected);
     } catch (TidemarkException e) {
