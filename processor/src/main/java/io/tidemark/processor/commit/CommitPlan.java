@@ -116,7 +116,7 @@ final class CommitPlan {
   }
 
   private void write(TableWrite write, EncodedRows current) {
-    Table table = catalog.table(write.table()).orElseThrow();
+    Table table = catalog.table(write.table()).orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND.error("The table was dropped meanwhile."));
     TableHead before = catalog.head(table);
     Resolution resolution = write.resolve(current, before.counters(), time + 1);
     ChangeSet changes = resolution.changes();

@@ -37,6 +37,10 @@ public record Proposal(
         NO_BASIS, workspace, edits, List.of(), List.of(), List.of(), List.of(), null);
   }
 
+  public static Proposal writing(Workspace workspace, TableWrite write) {
+    return new Proposal(NO_BASIS, workspace, catalog -> List.of(), List.of(write), List.of(), List.of(), List.of(), null);
+  }
+
   public static Proposal purging(Workspace workspace, List<Purge> purges) {
     return new Proposal(
         NO_BASIS, workspace, catalog -> List.of(), List.of(), List.of(), purges, List.of(), null);

@@ -36,10 +36,14 @@ final class Chores implements AutoCloseable {
   }
 
   /** Runs a chore now, and again each time that the pause has passed after it. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The task catches everything, and never ends.
   void every(Duration pause, String name, Consumer<Workspace> chore) {
+    every(Duration.ZERO, pause, name, chore);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The task catches everything, and never ends.
+  void every(Duration delay, Duration pause, String name, Consumer<Workspace> chore) {
     executor.scheduleWithFixedDelay(
-        () -> run(name, chore), 0, pause.toMillis(), TimeUnit.MILLISECONDS);
+        () -> run(name, chore), delay.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private void run(String name, Consumer<Workspace> chore) {

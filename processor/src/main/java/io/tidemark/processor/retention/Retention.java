@@ -18,12 +18,14 @@ public final class Retention {
   private final Snapshots snapshots;
   private final Floors floors;
   private final Sweeper sweeper;
+  private final OldDeletes oldDeletes;
   private final ReentrantLock running = new ReentrantLock();
   private final Waiting waiting = new Waiting();
 
   public Retention(Snapshots snapshots, Writer writer, Feeds feeds) {
     this.snapshots = snapshots;
     floors = new Floors(snapshots, writer, feeds);
+    oldDeletes = new OldDeletes(snapshots, writer);
     sweeper = new Sweeper(snapshots, writer);
   }
 
@@ -34,9 +36,16 @@ public final class Retention {
     sweeper.sweepReceipts(workspace);
   }
 
+  /** Frees the remembered deletes that have expired. It scans tables, so it is run rarely. */
+  public void forgetDeletes(Workspace workspace) {
+    oldDeletes.forget(table -> true, workspace);
+  }
+
   /** Frees a table's expired history, and has the stores give the space back. */
   public void compact(Table table, Workspace workspace) {
-    expire(other -> other.id() == table.id(), workspace);
+    Predicate<Table> chosen = other -> other.id() == table.id();
+    expire(chosen, workspace);
+    oldDeletes.forget(chosen, workspace);
     List<Shard> shards = snapshots.shards();
     try (StoreSnapshot purged = snapshots.open(workspace)) {
       for (int shard = 0; shard < shards.size(); shard++) {

@@ -1,5 +1,7 @@
 package io.tidemark.processor.node;
 
+import io.tidemark.processor.catalog.ColumnDefinition;
+import io.tidemark.schemas.type.DataType;
 import static io.tidemark.processor.node.Fixture.assertFails;
 import static io.tidemark.processor.node.Fixture.row;
 import static io.tidemark.processor.node.Fixture.values;
@@ -166,6 +168,23 @@ class RetentionTest {
     db.compact(stream);
     assertThat(stored(StoreKeys.rows(stream.id(), ByteRange.ALL))).isEqualTo(1);
     assertThat(db.version(stream)).isEqualTo(3);
+  }
+
+  @Test
+  void aRememberedDeleteIsForgottenAndFreedInTime() {
+    Table table = db.create("t", TableKind.TABLE, List.of("id"), Map.of("version_column", "n", "stream.max.retain.hours", "2"), Fixture.ID, ColumnDefinition.of("n", DataType.INT));
+    for (long key = 1; key <= 3; key++) {
+      Object[] delete = row(key, 9L);
+      db.write(table, Operation.DELETE, writer -> writer.deleteVersioned(delete));
+      skipMinutes(key == 2 ? 100 : 15);
+    }
+
+    db.insert(table, row(1L, 1L), row(3L, 1L));
+    assertThat(db.rows(table)).containsExactly(values(1L, 1L));
+    skipMinutes(10);
+    db.compact(table);
+    assertThat(stored(StoreKeys.rows(table.id(), ByteRange.ALL))).isEqualTo(2);
+    assertThat(db.version(table)).isEqualTo(2);
   }
 
   @Test

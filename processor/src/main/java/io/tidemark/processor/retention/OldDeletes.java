@@ -1,0 +1,97 @@
+package io.tidemark.processor.retention;
+
+import io.tidemark.processor.catalog.Counters;
+import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableProperty;
+import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.ChangeSet;
+import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.commit.Proposal;
+import io.tidemark.processor.commit.TableWrite;
+import io.tidemark.processor.commit.Writer;
+import io.tidemark.processor.merge.Mutations;
+import io.tidemark.processor.merge.Resolution;
+import io.tidemark.processor.read.Snapshots;
+import io.tidemark.processor.read.StoreSnapshot;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Source;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.StoredRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Frees the remembered deletes that no longer count. Finding them takes a scan of their table. */
+record OldDeletes(Snapshots snapshots, Writer writer) {
+  /** A snapshot is kept for this many rows at most, so that the scan holds no history back. */
+  private static final int ROWS_PER_STEP = 4096;
+
+  void forget(Predicate<Table> chosen, Workspace workspace) {
+    writer
+        .catalog()
+        .all(Table.class)
+        .filter(chosen.and(table -> table.properties().has(TableProperty.VERSION_COLUMN)))
+        .forEach(
+            table -> {
+              for (ByteRange rest = ByteRange.ALL; rest != null; ) {
+                workspace.check();
+                rest = step(table.id(), rest, workspace);
+              }
+            });
+  }
+
+  /** Gives what is left to scan. */
+  private @Nullable ByteRange step(long id, ByteRange range, Workspace workspace) {
+    try (StoreSnapshot snapshot = snapshots.open(workspace);
+        ChangeSet changes = new ChangeSet(workspace)) {
+      Table table = snapshot.catalog().table(id).orElse(null);
+      if (table == null) {
+        return null;
+      }
+      long forgotten = Mutations.forgottenUpTo(table, snapshot.time());
+      Source<Entry> rows = snapshot.currentRows(table).scan(range);
+      List<Entry> old = new ArrayList<>();
+      Entry row = null;
+      for (int i = 0; i < ROWS_PER_STEP && (row = rows.next()) != null; i++) {
+        if (StoredRow.isRememberedDelete(row.value()) && StoredRow.of(row.value()).deletedAt() <= forgotten) {
+          old.add(row);
+        }
+      }
+      if (!old.isEmpty()) {
+        writer.commit(Proposal.writing(workspace, new Removal(id, old, changes))).orThrow();
+      }
+      return row == null ? null : range.after(row.key());
+    }
+  }
+
+  /** It holds no lock, so it spares a key that has been written since the scan. */
+  private record Removal(long table, List<Entry> old, ChangeSet changes) implements TableWrite {
+    @Override
+    public long bytes() {
+      return old.stream().mapToLong(Entry::heapBytes).sum();
+    }
+
+    @Override
+    public Operation operation() {
+      return Operation.DELETE;
+    }
+
+    @Override
+    public Resolution resolve(EncodedRows current, Counters counters, long now) {
+      List<byte[]> stored = current.get(old.stream().map(Entry::key).toList());
+      for (int i = 0; i < old.size(); i++) {
+        if (Arrays.equals(stored.get(i), old.get(i).value())) {
+          changes.add(new Change(old.get(i).key(), stored.get(i), Change.NO_ROW));
+        }
+      }
+      return new Resolution(changes, counters, List.of());
+    }
+
+    @Override
+    public void numbered(long version) {}
+  }
+}
