@@ -95,7 +95,7 @@ public final class ObjectNames {
 
   /** By id, the columns that the view that this is for could see, and the table has lost since. */
   Map<Integer, String> dropped(Table table) {
-    Map<Integer, String> lost = new TreeMap<>(boundColumns.getOrDefault(table.id(), Map.of()));
+    Map<Integer, String> lost = new TreeMap<>(bound.columns().getOrDefault(table.id(), Map.of()));
     table.columns().forEach(column -> lost.remove(column.id()));
     return lost;
   }
