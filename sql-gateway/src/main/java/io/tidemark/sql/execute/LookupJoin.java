@@ -1,6 +1,5 @@
 package io.tidemark.sql.execute;
 
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.KeyRange;
 import io.tidemark.processor.read.TableReader;
 import io.tidemark.processor.work.Source;
@@ -48,7 +47,7 @@ final class LookupJoin implements Operator {
     }
     Source<List<Object[]>> batches =
         () -> {
-          List<Object[]> batch = Rows.take(rows, Batch.ROWS, BATCH_BYTES);
+          List<Object[]> batch = Rows.take(rows, TableScan.KEYS_PER_LOOKUP, BATCH_BYTES);
           return batch.isEmpty() ? null : batch;
         };
     return batches.flatMap(batch -> lookUp(table, batch));

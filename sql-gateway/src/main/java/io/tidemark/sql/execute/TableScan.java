@@ -1,7 +1,6 @@
 package io.tidemark.sql.execute;
 
 import com.google.common.collect.Lists;
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.KeyRange;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.read.TableReader;
@@ -12,6 +11,9 @@ import java.util.Objects;
 
 /** Reads the keys or ranges of a table that a plan's key filter admits, in key order. */
 final class TableScan implements Operator {
+  /** Few, because a look-up holds all of its rows at once, and each may be as large as any. */
+  static final int KEYS_PER_LOOKUP = 32;
+
   private final Execution execution;
   private final Plan.Scan plan;
   private final KeyRanges ranges;
@@ -39,7 +41,7 @@ final class TableScan implements Operator {
     }
     List<Object[]> keys = wanted.stream().map(range -> range.prefix().toArray()).toList();
     return execution.checked(
-        Source.of(Lists.partition(keys, Batch.ROWS))
+        Source.of(Lists.partition(keys, KEYS_PER_LOOKUP))
             .flatMap(
                 batch ->
                     Source.of(
