@@ -170,7 +170,8 @@ final class Aggregates {
         .aggregates(call -> percentile(call, widened(call.type(0), 1)));
     table
         .add("percentile percentile_cont percentile_approx", "NUMBER x, DOUBLE fraction")
-        .says("The exact percentile, between the nearest values.")
+        .says(
+            "The exact percentile, between the nearest values. Also written `percentile_cont(fraction) WITHIN GROUP (ORDER BY x)`.")
         .example("percentile(x, 0.75)", "3.25")
         .aggregates(call -> percentile(call, DOUBLE));
   }

@@ -42,6 +42,10 @@ public final class CommonTypes {
     if ((a.kind() == TypeKind.FLOAT && b.kind() == TypeKind.DECIMAL)
         || (b.kind() == TypeKind.FLOAT && a.kind() == TypeKind.DECIMAL)) {
       return DataType.FLOAT;
+    } else if ((a.kind().isTime() && b.kind().isText())
+        || (b.kind().isTime() && a.kind().isText())) {
+      // Cut to a DATE, '2026-01-31 08:00:00' would equal that day's midnight.
+      return DataType.TIMESTAMP;
     }
     return join(a, b);
   }

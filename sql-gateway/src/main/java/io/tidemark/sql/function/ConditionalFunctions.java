@@ -18,7 +18,7 @@ final class ConditionalFunctions {
   static Section section() {
     Section table = new Section("Conditions");
     table
-        .add("if iif", "BOOLEAN test, T then, [T otherwise]")
+        .add("if iif iff", "BOOLEAN test, T then, [T otherwise]")
         .says("`then` if the test is true, and else `otherwise` or NULL.")
         .example("if(1 > 2, 'yes', 'no')", "no")
         .seesNulls()

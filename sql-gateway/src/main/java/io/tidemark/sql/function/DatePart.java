@@ -1,6 +1,7 @@
 package io.tidemark.sql.function;
 
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
 import java.time.DayOfWeek;
 import java.time.Duration;
@@ -9,8 +10,10 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The units of the calendar and the clock, under their standard and MaxCompute names. */
 enum DatePart {
@@ -36,14 +39,17 @@ enum DatePart {
     this.names = List.of(names);
   }
 
-  static DatePart span(String name) {
+  static Optional<DatePart> find(String name) {
     String folded = name.toLowerCase(Locale.ROOT);
-    for (DatePart part : values()) {
-      if (part.names.contains(folded)) {
-        return part;
-      }
-    }
-    throw ErrorCode.INVALID_VALUE.error(
+    return Arrays.stream(values()).filter(part -> part.names.contains(folded)).findFirst();
+  }
+
+  static DatePart span(String name) {
+    return find(name).orElseThrow(() -> unknown(name));
+  }
+
+  private static TidemarkException unknown(String name) {
+    return ErrorCode.INVALID_VALUE.error(
         Casts.quote(name)
             + " is not a unit of time. Use year (yyyy), quarter, month (mm), week, day (dd), hour"
             + " (hh), minute (mi), second (ss), millisecond (ff3) or microsecond (ff6).");

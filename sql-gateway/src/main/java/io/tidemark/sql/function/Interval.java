@@ -85,4 +85,9 @@ public record Interval(long amount, String unit) {
             + " is not a valid interval. Use a form such as INTERVAL '2' HOUR, INTERVAL '1-6' YEAR"
             + " TO MONTH or INTERVAL '1 02:30:00' DAY TO SECOND.");
   }
+
+  /** Whether the word names a unit of time. */
+  public static boolean isUnit(String word) {
+    return DatePart.find(word).isPresent();
+  }
 }

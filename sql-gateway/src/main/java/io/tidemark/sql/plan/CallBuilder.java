@@ -2,9 +2,12 @@ package io.tidemark.sql.plan;
 
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.function.FunctionKind;
 import io.tidemark.sql.function.Functions;
+import io.tidemark.sql.function.Interval;
 import io.tidemark.sql.syntax.Trees;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.ArgumentsContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.CallContext;
@@ -18,6 +21,9 @@ import java.util.Set;
 final class CallBuilder {
   /** These take a unit as a bare word: {@code timestampadd(DAY, 1, t)}. */
   private static final Set<String> UNIT_FIRST = Set.of("timestampadd", "timestampdiff");
+
+  /** These take a unit first or last. */
+  private static final Set<String> UNIT_AT_AN_END = Set.of("dateadd", "datediff", "date_diff");
 
   private final TermBuilder terms;
   private final WindowBuilder windows;
@@ -34,6 +40,10 @@ final class CallBuilder {
             ? FunctionKind.AGGREGATE
             : Functions.kind(name).orElseThrow(() -> Functions.unknown(name));
     ArgumentsContext list = tree.arguments();
+    if (list != null && movesByInterval(name, list) && tree.over() == null) {
+      String sign = name.equals("date_add") ? "+" : "-";
+      return Intervals.add(terms, terms.build(list.expression(0)), sign, list.expression(1));
+    }
     List<Term> arguments = list == null ? List.of() : arguments(name, kind, list);
     boolean distinct =
         list != null && list.quantifier() != null && list.quantifier().DISTINCT() != null;
@@ -55,13 +65,18 @@ final class CallBuilder {
       }
       return new Term.Call(name, arguments, terms.at(tree));
     }
+    List<Term.Ordering> ordering = TermBuilder.order(order, terms::build);
+    if (name.equals("percentile_cont") && arguments.size() == 1 && ordering.size() == 1) {
+      arguments = percentile(ordering.get(0), arguments.get(0), terms.at(tree));
+      ordering = List.of();
+    }
     Term.Aggregate call =
         new Term.Aggregate(
             name,
             arguments,
             distinct,
             tree.filter() == null ? Term.Literal.TRUE : terms.build(tree.filter().expression()),
-            TermBuilder.order(order, terms::build),
+            ordering,
             terms.at(tree));
     return tree.over() == null ? call : windows.over(call, nulls, tree.over());
   }
@@ -73,9 +88,10 @@ final class CallBuilder {
     List<Term> arguments = new ArrayList<>(terms.build(tree.expression()));
     if (kind == FunctionKind.SNAPSHOT) {
       arguments.set(0, terms.withoutNames().build(tree.expression(0)));
-    } else if (UNIT_FIRST.contains(name)
+    } else if (arguments.size() == 3
         && arguments.get(0) instanceof Term.Column unit
-        && unit.name().size() == 1) {
+        && unit.name().size() == 1
+        && takesUnit(name, unit.name().get(0), arguments.get(2))) {
       arguments.set(0, Term.string(unit.name().get(0)));
     }
     if (tree.timeUnit() != null) {
@@ -83,6 +99,34 @@ final class CallBuilder {
     }
     arguments.addAll(terms.build(tree.value()));
     return arguments;
+  }
+
+  /** In {@code dateadd(day, 1, 'mm')} the last argument is the unit, and the first a column. */
+  private static boolean takesUnit(String name, String first, Term last) {
+    boolean endsInUnit =
+        last instanceof Term.Parameter
+            || (last instanceof Term.Literal literal
+                && literal.value().value() instanceof String text
+                && Interval.isUnit(text));
+    return UNIT_FIRST.contains(name)
+        || (UNIT_AT_AN_END.contains(name)
+            && first.length() > 2
+            && Interval.isUnit(first)
+            && !endsInUnit);
+  }
+
+  private static boolean movesByInterval(String name, ArgumentsContext tree) {
+    return (name.equals("date_add") || name.equals("date_sub"))
+        && tree.expression().size() == 2
+        && Intervals.isInterval(tree.expression(1));
+  }
+
+  /** The arguments that {@code (fraction) WITHIN GROUP (ORDER BY x)} stands for. */
+  private static List<Term> percentile(Term.Ordering order, Term fraction, Position at) {
+    Term one = new Term.Literal(new Expr.Literal(1L, DataType.INT));
+    return List.of(
+        order.value(),
+        order.direction().descends() ? new Term.Call("-", List.of(one, fraction), at) : fraction);
   }
 
   private static TidemarkException misuse(String name, String problem) {

@@ -1,5 +1,6 @@
 package io.tidemark.sql.plan;
 
+import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.function.Functions;
@@ -134,6 +135,22 @@ public final class Nodes {
   /** Whether an expression holds no subquery, so that {@link Planner#constant} is the way. */
   public static boolean isConstant(Node expression) {
     return parts(expression).stream().noneMatch(Term.Subquery.class::isInstance);
+  }
+
+  /** Refuses an aggregate in an expression that a write computes for each row. */
+  public static Node perRow(Node expression) {
+    Deque<Term> waiting = new ArrayDeque<>(List.of((Term) expression));
+    while (!waiting.isEmpty()) {
+      Term term = waiting.poll();
+      if (term instanceof Term.Aggregate aggregate) {
+        throw ErrorCode.INVALID_STATEMENT
+            .error("An aggregate cannot be used for each written row. Put it in a subquery.")
+            .at(aggregate.at());
+      } else if (!(term instanceof Term.Subquery || term instanceof Term.Over)) {
+        waiting.addAll(terms(List.copyOf(term.children())));
+      }
+    }
+    return expression;
   }
 
   /** How long the least steady of its functions keeps an answer. */

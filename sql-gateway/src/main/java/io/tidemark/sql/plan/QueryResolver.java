@@ -9,6 +9,7 @@ import io.tidemark.sql.function.CommonTypes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -67,8 +68,7 @@ final class QueryResolver {
       }
       rows.add(constants);
     }
-    List<DataType> types =
-        commonTypes(Lists.map(rows, row -> Lists.map(row, Expr::type)), values.at());
+    List<DataType> types = commonTypes(rows, Typing::common, values.at());
     Plan plan = new Plan.Values(Lists.map(rows, row -> Typing.assignAll(row, types)), types);
     return new Resolved.Planned(Lists.generate(types.size(), QueryResolver::unnamed), () -> plan);
   }
@@ -94,9 +94,14 @@ final class QueryResolver {
         names,
         () -> {
           List<Plan> plans = Lists.map(branches, Resolved::plan);
-          List<DataType> types = commonTypes(Lists.map(plans, Plan::types), operation.at());
+          boolean compares = operation.operator() != Tabular.Operator.UNION;
+          List<DataType> types =
+              commonTypes(
+                  Lists.map(plans, QueryResolver::columns),
+                  compares ? it -> CommonTypes.of(Lists.map(it, Expr::type)) : Typing::common,
+                  operation.at());
           List<Plan> alike = Lists.map(plans, plan -> Typing.assignRows(plan, types));
-          if (operation.operator() != Tabular.Operator.UNION) {
+          if (compares) {
             String kind = operation.operator() + (operation.all() ? "_ALL" : "");
             return new Plan.SetOperation(
                 Plan.SetOperation.Kind.valueOf(kind), alike.get(0), alike.get(1));
@@ -161,10 +166,21 @@ final class QueryResolver {
     }
   }
 
-  private static List<DataType> commonTypes(List<List<DataType>> rows, Position at) {
+  /** A branch's columns, as the literals that they are where that shows. */
+  private static List<Expr> columns(Plan plan) {
+    if (plan instanceof Plan.Project project) {
+      return project.columns();
+    }
+    return plan instanceof Plan.Values values && values.rows().size() == 1
+        ? values.rows().get(0)
+        : Conditions.fields(plan);
+  }
+
+  private static List<DataType> commonTypes(
+      List<List<Expr>> rows, Function<List<Expr>, DataType> common, Position at) {
     try {
       return Lists.generate(
-          rows.get(0).size(), i -> CommonTypes.of(Lists.map(rows, row -> row.get(i))));
+          rows.get(0).size(), i -> common.apply(Lists.map(rows, row -> row.get(i))));
     } catch (TidemarkException e) {
       throw e.at(at);
     }

@@ -156,9 +156,7 @@ final class Typing {
                 ? againstFirst(operands, isResult.negate())
                 : operands);
     DataType type =
-        CommonTypes.of(
-            Lists.generate(
-                typed.size(), i -> isResult.test(i) ? typed.get(i).type() : DataType.NULL));
+        common(Lists.generate(typed.size(), i -> isResult.test(i) ? typed.get(i) : NULL));
     for (int i = 0; i <= last; i++) {
       if (isResult.test(i)) {
         typed.set(i, assign(typed.get(i), type));
@@ -173,7 +171,8 @@ final class Typing {
   static Expr call(String name, List<Expr> operands) {
     ScalarCall function = Functions.scalar(name, arguments(operands));
     return switch (name) {
-      case "if" -> choice(Form.CASE, operands);
+      case "if", "iif", "iff" ->
+          choice(Form.CASE, operands.size() == 3 ? operands : Lists.concat(operands, List.of(NULL)));
       case "coalesce", "nvl", "ifnull" -> choice(Form.COALESCE, operands);
       case "nvl2" ->
           choice(Form.CASE, List.of(isNull(operands.get(0)), operands.get(2), operands.get(1)));
@@ -232,12 +231,48 @@ final class Typing {
     if (!value.type().kind().isText() || common.kind().isText()) {
       return value;
     }
-    boolean exact = common.kind().isNumeric() && !common.kind().isFloating();
-    return assign(
-        value,
-        exact && value instanceof Expr.Literal literal && literal.value() instanceof String text
-            ? spelled(text, common)
-            : common);
+    if (value instanceof Expr.Literal literal && literal.value() instanceof String text) {
+      if (common.kind().isNumeric() && !common.kind().isFloating()) {
+        return assign(value, spelled(text, common));
+      } else if (common.kind().isTime() && holdsTime(other.type(), text)) {
+        return assign(value, other.type());
+      }
+    }
+    return assign(value, common);
+  }
+
+  /** Whether the type keeps all of a time, so that no row need be widened to compare with it. */
+  private static boolean holdsTime(DataType type, String text) {
+    Object kept = Compiler.tryCast(text, type);
+    return kept != null && CommonTypes.comparator(type, DataType.STRING).compare(kept, text) == 0;
+  }
+
+  /**
+   * The type of the branches of CASE, UNION or VALUES. Strings take the others' type only where
+   * they are literals that spell values of it, so {@code nvl(amount, '0')} is a number and {@code
+   * nvl(amount, 'none')} a string.
+   */
+  static DataType common(List<Expr> branches) {
+    DataType type = CommonTypes.of(Lists.map(branches, Expr::type));
+    boolean holdsAnyString = type.kind().isText() || type.kind() == TypeKind.BINARY;
+    return holdsAnyString || branches.stream().allMatch(branch -> canTake(branch, type))
+        ? type
+        : DataType.STRING;
+  }
+
+  private static boolean canTake(Expr branch, DataType type) {
+    return !branch.type().kind().isText()
+        || (branch instanceof Expr.Literal literal
+            && (!(literal.value() instanceof String text) || spells(text, type)));
+  }
+
+  private static boolean spells(String text, DataType type) {
+    try {
+      Casts.convert(text, type);
+      return true;
+    } catch (TidemarkException e) {
+      return false;
+    }
   }
 
   /** A type with room for the digits of a number: rounded to two, '1.005' would equal 1.01. */

@@ -4,7 +4,6 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.TypeKind;
-import io.tidemark.sql.function.CommonTypes;
 import io.tidemark.sql.function.FunctionKind;
 import io.tidemark.sql.function.Functions;
 import java.util.ArrayList;
@@ -119,7 +118,7 @@ final class Windows {
   /** The value, the distance and the default. */
   private static List<Expr> offset(List<Expr> given) {
     Expr otherwise = given.size() > 2 ? given.get(2) : Typing.NULL;
-    DataType type = CommonTypes.of(List.of(given.get(0).type(), otherwise.type()));
+    DataType type = Typing.common(List.of(given.get(0), otherwise));
     return List.of(
         Typing.assign(given.get(0), type),
         given.size() > 1 ? count(given.get(1)) : ONE,

@@ -97,7 +97,7 @@ final class MergeQuery {
     if (condition == null) {
       return applies;
     }
-    Node holds = sides.read(condition, clause.match());
+    Node holds = Nodes.perRow(sides.read(condition, clause.match()));
     if (Nodes.volatility(holds) == Volatility.CALL) {
       throw ErrorCode.NOT_SUPPORTED
           .error("A WHEN condition cannot be random. Compute the random value in the source.")

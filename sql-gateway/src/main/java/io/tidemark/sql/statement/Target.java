@@ -53,7 +53,7 @@ record Target(Table table, QualifiedName name, Identifier alias) {
     Column column = table.columns().get(position);
     return value.isDefault()
         ? Nodes.literal(column.defaultValue(), column.type())
-        : reading.apply(value);
+        : Nodes.perRow(reading.apply(value));
   }
 
   /** Finds a written column, which may follow the alias or the table's name. */
