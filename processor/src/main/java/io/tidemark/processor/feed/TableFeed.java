@@ -3,8 +3,8 @@ package io.tidemark.processor.feed;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.processor.catalog.TableKind;
+import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
-import io.tidemark.processor.read.StoreSnapshot;
 import io.tidemark.schemas.error.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
@@ -51,18 +51,17 @@ final class TableFeed implements Feed {
               + table.label()
               + " have expired. Start it again, and read faster or keep more history.");
     }
-    StoreSnapshot store = (StoreSnapshot) snapshot;
     boolean hasClock = table.kind() == TableKind.NATIVE_STREAM;
     long after = position;
     if (after < head.version()) {
-      clock = hasClock ? store.log(table).get(after + 1).clock() : 0;
+      clock = hasClock ? snapshot.held(table, after + 1).details().clock() : 0;
       position = after + 1;
+      return new Step(table, position, clock, snapshot.held(table, after).next());
     } else if (hasClock && after == head.version() && clock != head.counters().clock()) {
       clock = head.counters().clock();
-    } else {
-      return null;
+      return new Step(table, position, clock, Cursor.EMPTY);
     }
-    return new Step(table, position, clock, store.signedChanges(table, after, position));
+    return null;
   }
 
   void wake() {

@@ -42,9 +42,9 @@ public final class HeldVersion {
     return snapshot.signedChanges(table, version, version + 1);
   }
 
-  /** A native stream's clock then, in microseconds since 1970. */
-  public long clock() {
-    return log.get(version).clock();
+  /** When and how it was made, and a native stream's clock then. */
+  public Version details() {
+    return log.get(version);
   }
 
   /** The last stored version that came before the row with that hidden id, or else the oldest. */

@@ -20,6 +20,9 @@ public interface History {
   /** The newest version committed at or before the time. */
   Version asOf(LocalDateTime time);
 
+  /** As {@link #asOf}, but the oldest version that can be read where that one cannot. */
+  long nearest(LocalDateTime time);
+
   /** Checks the start of a range or a stream, where 0 means version 1. */
   long start(long number);
 

@@ -68,6 +68,11 @@ final class TableHistory implements History {
   }
 
   @Override
+  public long nearest(LocalDateTime time) {
+    return log.oldestSince(Math.max(windowStart, Times.micros(time)));
+  }
+
+  @Override
   public long start(long number) {
     return checked(number == 0 ? 1 : number);
   }

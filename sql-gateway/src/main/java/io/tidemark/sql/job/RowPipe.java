@@ -89,7 +89,7 @@ final class RowPipe implements Pipe {
 
   /** Reads on from the end, to the end of that version or until there is no more room. */
   private void read(Snapshot snapshot, Table source) {
-    long clock = snapshot.held(source, end.version() + 1).clock();
+    long clock = snapshot.held(source, end.version() + 1).details().clock();
     try (Cursor cursor = snapshot.held(source, end.version()).next()) {
       Source<Object[]> rows = Rows.slice(Cursors.rows(cursor), end.rows(), Long.MAX_VALUE);
       for (Object[] row = rows.next(); row != null; row = rows.next()) {

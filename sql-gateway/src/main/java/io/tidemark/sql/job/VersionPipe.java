@@ -103,7 +103,7 @@ final class VersionPipe implements Pipe {
           : contents(snapshot, source);
     } else if (from.version() == head.version()) {
       clock = head.counters().clock();
-      return step(snapshot, source, from.version(), Cursors.of(null));
+      return step(snapshot, source, from.version(), Cursor.EMPTY);
     }
     progress = Progress.after(from.version() + 1);
     Cursor rows = snapshot.held(source, from.version()).next();
@@ -147,7 +147,7 @@ final class VersionPipe implements Pipe {
   }
 
   private Source<Delta> version(Snapshot snapshot, Table source, long version, Cursor rows) {
-    clock = plan.readsEvents() ? snapshot.held(source, version).clock() : 0;
+    clock = plan.readsEvents() ? snapshot.held(source, version).details().clock() : 0;
     return step(snapshot, source, version, rows);
   }
 

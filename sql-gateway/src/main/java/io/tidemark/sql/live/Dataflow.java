@@ -8,7 +8,6 @@ import io.tidemark.processor.change.Version;
 import io.tidemark.processor.feed.Feed;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
-import io.tidemark.processor.read.StoreSnapshot;
 import io.tidemark.processor.work.Peeking;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
@@ -89,7 +88,7 @@ public final class Dataflow implements AutoCloseable {
     if (!givesEvents(scan.table())) {
       return run(rows, new Moment(snapshot, Times.micros(snapshot.now()), clock(), clock()));
     }
-    Version version = ((StoreSnapshot) snapshot).log(step.table()).get(step.version());
+    Version version = snapshot.held(step.table(), step.version()).details();
     // A repair changes what the stream has stored, and nothing of what has flowed through it.
     Peeking<Object[]> events =
         new Peeking<>(

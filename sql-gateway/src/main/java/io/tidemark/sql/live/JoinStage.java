@@ -3,8 +3,6 @@ package io.tidemark.sql.live;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Snapshot;
-import io.tidemark.processor.read.StoreSnapshot;
-import io.tidemark.processor.read.VersionLog;
 import io.tidemark.processor.work.Source;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
@@ -72,9 +70,7 @@ final class JoinStage implements Stage {
     if (snapshot.catalog().head(today).time() <= moment.time()) {
       return OptionalLong.empty();
     }
-    VersionLog log = ((StoreSnapshot) snapshot).log(today);
-    long oldest = log.oldestSince(today.properties().windowStart(Times.micros(snapshot.now())));
-    return OptionalLong.of(Math.max(oldest, log.lastAt(moment.time())));
+    return OptionalLong.of(snapshot.history(today).nearest(Times.ofMicros(moment.time())));
   }
 
   private static Plan over(Plan step, Plan rows) {
