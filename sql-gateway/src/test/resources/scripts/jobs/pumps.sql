@@ -12,6 +12,12 @@ CREATE PUMP p AS INSERT INTO relay SELECT STREAM sensor, ROWTIME FROM readings;
 --> error INVALID_VALUE Column 'level'
 CREATE PUMP p AS INSERT INTO relay SELECT STREAM * FROM readings LIMIT 1;
 --> error NOT_SUPPORTED LIMIT
+CREATE TABLE daily (sensor STRING PRIMARY KEY) PARTITIONED BY (day DATE);
+CREATE PUMP p AS INSERT INTO daily PARTITION (day='2026-01-01') SELECT STREAM sensor FROM readings;
+--> error INVALID_STATEMENT no PARTITION clause
+CREATE PUMP p AS INSERT INTO latest (level) SELECT STREAM level FROM readings;
+--> warning Column 'sensor' cannot be NULL
+DROP PUMP p;
 
 -- A stream is read from the pump's creation on, and no state of a key is lost to batching.
 INSERT INTO readings (ROWTIME, sensor, level) VALUES ('2026-01-01 00:00:00', 'old', 0);

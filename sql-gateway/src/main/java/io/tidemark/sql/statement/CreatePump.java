@@ -54,9 +54,9 @@ record CreatePump(Definition.CreatePump statement, Supplier<ForeignTopics> topic
     Table target = lookup.writable(statement.dml().table());
     IncrementalPlan plan =
         IncrementalPlan.live(transaction, context.scope().schema(), List.of(), query);
-    JobDefinition.Flow flow =
-        FlowDrafts.flow(context, query, plan, target, columns(context, target, query, plan));
-    List<String> warnings = new ArrayList<>();
+    List<Column> columns = columns(context, target, query, plan);
+    JobDefinition.Flow flow = FlowDrafts.flow(context, query, plan, target, columns);
+    List<String> warnings = new ArrayList<>(unfilled(target, columns));
     if (!plan.isAppendOnly() && !target.hasPrimaryKey()) {
       warnings.add(
           "The "
@@ -97,12 +97,15 @@ record CreatePump(Definition.CreatePump statement, Supplier<ForeignTopics> topic
     if (!(statement.dml() instanceof Write.Insert insert
         && insert.rows() instanceof Write.QueryRows rows
         && rows.query().isLive()
-        && !insert.overwrite()
-        && insert.partitions().isEmpty())) {
+        && !insert.overwrite())) {
       throw invalid(
           statement.dml().position(),
           "A pump is INSERT INTO target [(columns)] SELECT STREAM …. Write it so, or use CREATE"
               + " TASK for other DML.");
+    } else if (!insert.partitions().isEmpty()) {
+      throw invalid(
+          insert.partitions().get(0).column().position(),
+          "A pump takes no PARTITION clause. Select the partition's values as its last columns.");
     }
     return rows.query();
   }
@@ -129,6 +132,21 @@ record CreatePump(Definition.CreatePump statement, Supplier<ForeignTopics> topic
       }
     }
     return columns;
+  }
+
+  /** Otherwise the mistake would show only in DESC, once the first row has come. */
+  private static List<String> unfilled(Table target, List<Column> written) {
+    return Columns.visible(target).stream()
+        .map(target.columns()::get)
+        .filter(column -> !column.nullable() && column.defaultValue() == null)
+        .filter(column -> !written.contains(column))
+        .map(
+            column ->
+                "Column '"
+                    + column.name()
+                    + "' cannot be NULL and has no default, so the pump will fail on a new row."
+                    + " Add it to the column list.")
+        .toList();
   }
 
   private void checkNoCycle(Catalog catalog, Job pump) {
