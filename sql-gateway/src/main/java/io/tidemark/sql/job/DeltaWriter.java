@@ -6,6 +6,7 @@ import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.processor.work.Source;
 import io.tidemark.sql.execute.Rows;
 import io.tidemark.sql.live.Delta;
+import java.time.LocalDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +23,7 @@ final class DeltaWriter {
   private final TableWriter deletes;
   private final Set<List<?>> keys = new HashSet<>();
   private long bytes;
+  private LocalDateTime latest = LocalDateTime.MIN;
 
   DeltaWriter(Transaction transaction, Target target) {
     this.target = target;
@@ -35,11 +37,12 @@ final class DeltaWriter {
     return bytes >= FULL_BYTES;
   }
 
-  /** Whether the step would write over a key of an earlier one, whose state would be lost. */
-  boolean repeatsKey(List<Delta> step) {
-    return keyed
-        && step.stream()
-            .anyMatch(delta -> isTaken(delta.before(), delta) || isTaken(delta.after(), delta));
+  /**
+   * Whether sharing the version would change what the step does: it would write over the state of a
+   * key, or its late rows would be sorted in among the earlier ones and so get past the clock.
+   */
+  boolean clashesWith(List<Delta> step) {
+    return step.stream().anyMatch(keyed ? this::repeatsKey : this::isLate);
   }
 
   void write(Source<Delta> step) {
@@ -73,7 +76,21 @@ final class DeltaWriter {
       if (keyed) {
         keys.add(target.key(row));
       }
+      LocalDateTime rowtime = target.rowtime(row);
+      if (rowtime != null && rowtime.isAfter(latest)) {
+        latest = rowtime;
+      }
     }
+  }
+
+  private boolean repeatsKey(Delta delta) {
+    return isTaken(delta.before(), delta) || isTaken(delta.after(), delta);
+  }
+
+  private boolean isLate(Delta delta) {
+    Object[] row = row(delta.after(), delta);
+    LocalDateTime rowtime = row == null ? null : target.rowtime(row);
+    return rowtime != null && rowtime.isBefore(latest);
   }
 
   private boolean isTaken(Object @Nullable [] result, Delta delta) {

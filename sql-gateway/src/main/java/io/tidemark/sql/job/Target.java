@@ -7,8 +7,10 @@ import io.tidemark.processor.merge.Absent;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The table that a flow writes, and where the query's columns go in its rows. */
 final class Target {
@@ -52,16 +54,26 @@ final class Target {
   List<?> key(Object[] row) {
     Object[] parts = new Object[key.size()];
     for (int i = 0; i < parts.length; i++) {
-      Column column = table.columns().get(key.get(i));
-      Object value = row[key.get(i)];
-      try {
-        parts[i] =
-            Casts.assign(value instanceof Absent ? column.defaultValue() : value, column.type());
-      } catch (TidemarkException e) {
-        throw e.about("Column '" + column.name() + "'");
-      }
+      parts[i] = stored(row, key.get(i));
     }
     return Arrays.asList(parts);
+  }
+
+  /** The ROWTIME that a row names, or null where the stream gives it one, or is no stream. */
+  @Nullable LocalDateTime rowtime(Object[] row) {
+    return table.kind() == TableKind.NATIVE_STREAM
+        ? (LocalDateTime) stored(row, table.position(Column.ROWTIME))
+        : null;
+  }
+
+  private @Nullable Object stored(Object[] row, int position) {
+    Column column = table.columns().get(position);
+    Object value = row[position];
+    try {
+      return Casts.assign(value instanceof Absent ? column.defaultValue() : value, column.type());
+    } catch (TidemarkException e) {
+      throw e.about("Column '" + column.name() + "'");
+    }
   }
 
   private static int position(Table table, int columnId) {

@@ -80,7 +80,7 @@ final class VersionPipe implements Pipe {
     while (progress.version() < newest && allowance.hasRoom() && !writer.isFull()) {
       allowance.take();
       waiting = nextIfSmall(transaction, source);
-      if (waiting == null || (!hurries && writer.repeatsKey(waiting))) {
+      if (waiting == null || (!hurries && writer.clashesWith(waiting))) {
         break;
       }
       writer.write(takeWaiting(waiting));
