@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Sorted entries in a spill file, with the first key of each block kept to seek by. */
+/** Sorted entries in a spill file, with the start of each block's first key kept to seek by. */
 final class SortedRun {
   private static final int BLOCK_BYTES = 32 << 10;
+
+  /** Whole keys as long as a block would keep in the heap all that was spilled. */
+  private static final int SEEK_BYTES = 1024;
 
   private final SpillFile file;
   private final int level;
@@ -34,7 +37,7 @@ final class SortedRun {
     ByteWriter block = new ByteWriter(2 * BLOCK_BYTES);
     for (Entry entry = sorted.next(); entry != null; entry = sorted.next()) {
       if (block.size() == 0) {
-        firsts.add(new Entry(entry.key(), new byte[0]));
+        firsts.add(new Entry(seekPrefix(entry.key()), new byte[0]));
       }
       block.writeBytes(entry.key()).writeBytes(entry.value());
       lastKey = entry.key();
@@ -49,11 +52,15 @@ final class SortedRun {
   }
 
   Source<Entry> read(ByteRange range) {
-    int start = Math.max(0, SortedBuffer.firstAtOrAfter(firsts, range.from()) - 1);
+    int start = Math.max(0, SortedBuffer.firstAtOrAfter(firsts, seekPrefix(range.from())) - 1);
     int end = range.to() == null ? blocks.size() : SortedBuffer.firstAtOrAfter(firsts, range.to());
     return Source.of(blocks.subList(start, Math.max(start, end)))
         .flatMap(this::entries)
         .filter(entry -> range.contains(entry.key()));
+  }
+
+  private static byte[] seekPrefix(byte[] key) {
+    return key.length <= SEEK_BYTES ? key : Arrays.copyOf(key, SEEK_BYTES);
   }
 
   private Source<Entry> entries(SpillFile.Block block) {

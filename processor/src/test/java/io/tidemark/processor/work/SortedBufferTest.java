@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,25 @@ class SortedBufferTest {
     }
     assertThat(pool.used()).isZero();
     assertThat(directory).isEmptyDirectory();
+  }
+
+  /** The keys differ before, or only after, the part that a run keeps to seek by. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 5000})
+  void seeksAmongLongKeys(int offset) {
+    IntFunction<byte[]> key = i -> ByteBuffer.allocate(20_000).putInt(offset, i).array();
+    try (Workspace workspace = new Workspace(pool, directory)) {
+      SortedBuffer buffer = new SortedBuffer(workspace, "a test");
+      for (int i = 99; i >= 0; i--) {
+        buffer.add(key.apply(i), bytes(i));
+      }
+
+      assertThat(buffer.hasSpilled()).isTrue();
+      for (int i = 0; i < 99; i++) {
+        assertThat(values(buffer.read(new ByteRange(key.apply(i), key.apply(i + 2)))))
+            .containsExactly(i, i + 1);
+      }
+    }
   }
 
   @Test
