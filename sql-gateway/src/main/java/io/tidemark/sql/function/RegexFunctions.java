@@ -72,9 +72,10 @@ final class RegexFunctions {
       return call.returns(
           type,
           in -> {
-            Sizes.checkSearch(in.text(0), in.text(1).length());
+            Pattern compiled = pattern.apply(in);
+            Sizes.checkSearch(in.text(0), compiled.programSize());
             try {
-              return search.apply(pattern.apply(in).matcher(in.text(0)), in);
+              return search.apply(compiled.matcher(in.text(0)), in);
             } catch (StackOverflowError deepPattern) {
               throw tooLarge(in.text(1));
             }

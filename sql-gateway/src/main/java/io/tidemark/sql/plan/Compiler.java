@@ -2,6 +2,7 @@ package io.tidemark.sql.plan;
 
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Values;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns expressions into closures. Operands are evaluated from the left, and only when needed. */
 public final class Compiler {
+  /** A row in flight is not claimed from the working memory, so it must not be able to fill it. */
+  private static final int MOST_LENGTH = 16 << 20;
+
   private final CallContext context;
   private final Function<Expr, Evaluator> nested;
 
@@ -62,11 +66,26 @@ public final class Compiler {
     Evaluator[] parts = each(expressions);
     return row -> {
       Object[] values = new Object[parts.length];
+      long length = 0;
       for (int i = 0; i < parts.length; i++) {
         values[i] = parts[i].evaluate(row);
+        length += length(values[i]);
+        if (length > MOST_LENGTH) {
+          throw ErrorCode.LIMIT_EXCEEDED.error(
+              "The values of one row or call hold more than "
+                  + MOST_LENGTH
+                  + " characters or bytes. Compute fewer or shorter ones.");
+        }
       }
       return values;
     };
+  }
+
+  /** The characters of a string, the bytes of a BINARY, and 0 for any other value. */
+  static int length(@Nullable Object value) {
+    return value instanceof String text
+        ? text.length()
+        : value instanceof Bytes bytes ? bytes.array().length : 0;
   }
 
   private Evaluator[] each(List<Expr> expressions) {

@@ -22,6 +22,9 @@ final class Typing {
   /** Only functions that never ask for the time are folded. */
   private static final Compiler FOLDER = new Compiler(() -> LocalDateTime.MIN);
 
+  /** A plan holds its constants, and a short call can give a very long one. */
+  private static final int LONGEST_FOLDED = 4096;
+
   private Typing() {}
 
   /** Whether equal values of the two types are equal objects and have equal encodings. */
@@ -298,8 +301,10 @@ final class Typing {
       }
     }
     try {
-      return new Expr.Literal(
-          FOLDER.compile(expression).evaluate(Evaluator.NO_ROW), expression.type());
+      Object value = FOLDER.compile(expression).evaluate(Evaluator.NO_ROW);
+      return expression instanceof Expr.Call && Compiler.length(value) > LONGEST_FOLDED
+          ? expression
+          : new Expr.Literal(value, expression.type());
     } catch (TidemarkException e) {
       return expression;
     }

@@ -65,6 +65,15 @@ class LimitsTest {
     assertThat(sql.run("EXPLAIN " + query).rows()).isNotEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2000000", "1999999 + x"})
+  void aRowOfManyLongStringsIsRefused(String length) {
+    String items = (", repeat('ž', " + length + ")").repeat(12);
+    assertThatThrownBy(() -> sql.run("SELECT x" + items + " FROM one"))
+        .isInstanceOf(TidemarkException.class)
+        .hasMessageContaining("Compute fewer or shorter ones");
+  }
+
   @Test
   void namedQueriesThatDoubleAtEachStepAreRefused() {
     StringBuilder query = new StringBuilder("WITH q0 AS (SELECT 1 AS x)");
