@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -50,15 +51,17 @@ public final class ForeignTopics implements AutoCloseable {
   }
 
   /** Where a reader that begins now starts, by the stream's {@code start} option. */
-  public Map<Integer, Long> start(ForeignStream stream) {
+  public TopicPosition start(ForeignStream stream) {
+    String topic = stream.options().topic();
     return stream.options().startsAtLatest()
-        ? ends(stream.options().topic())
-        : offsetsAt(stream, stream.options().startTime().orElse(null));
+        ? new TopicPosition(id(topic), ends(topic))
+        : positionAt(stream, stream.options().startTime().orElse(null));
   }
 
   /** Each partition's first record at or after a time; with no time, its earliest. */
-  public Map<Integer, Long> offsetsAt(ForeignStream stream, @Nullable LocalDateTime time) {
+  public TopicPosition positionAt(ForeignStream stream, @Nullable LocalDateTime time) {
     String topic = stream.options().topic();
+    UUID id = id(topic);
     long millis =
         time == null ? 0 : time.plusNanos(999_999).toInstant(ZoneOffset.UTC).toEpochMilli();
     // The ends come first, so a partition with no such record yet loses none that arrives between.
@@ -71,11 +74,11 @@ public final class ForeignTopics implements AutoCloseable {
                 offsets.put(partition, offset);
               }
             });
-    return offsets;
+    return new TopicPosition(id, offsets);
   }
 
   /** The offsets between a position and the topic's end. */
-  public long lag(ForeignStream stream, Map<Integer, Long> position) {
+  public long lag(ForeignStream stream, TopicPosition position) {
     return reader(stream, position).lag(ends(stream.options().topic()));
   }
 
@@ -84,7 +87,7 @@ public final class ForeignTopics implements AutoCloseable {
    *
    * @param wake called when there may be records or an error; it must only schedule work
    */
-  public TopicFeed feed(ForeignStream stream, Map<Integer, Long> from, Runnable wake) {
+  public TopicFeed feed(ForeignStream stream, TopicPosition from, Runnable wake) {
     TopicFeed feed = new TopicFeed(this, stream, reader(stream, from), wake);
     feeds.add(feed);
     return feed;
@@ -96,7 +99,7 @@ public final class ForeignTopics implements AutoCloseable {
    */
   public Cursor scan(ForeignStream stream, Workspace workspace) {
     TopicReader reader =
-        reader(stream, offsetsAt(stream, stream.options().startTime().orElse(null)));
+        reader(stream, positionAt(stream, stream.options().startTime().orElse(null)));
     Map<Integer, Long> ends = ends(stream.options().topic());
     return new Cursor() {
       @Override
@@ -162,12 +165,16 @@ public final class ForeignTopics implements AutoCloseable {
     return known != null ? known : ends(topic);
   }
 
+  private @Nullable UUID id(String topic) {
+    return topics.id(topic).orElse(null);
+  }
+
   void forget(TopicFeed feed) {
     feeds.remove(feed);
   }
 
-  private TopicReader reader(ForeignStream stream, Map<Integer, Long> from) {
+  private TopicReader reader(ForeignStream stream, TopicPosition from) {
     return new TopicReader(
-        stream.options().topic(), from, fetcher, new RecordDecoder(stream, registry));
+        stream.options().topic(), from, topics, fetcher, new RecordDecoder(stream, registry));
   }
 }

@@ -24,8 +24,8 @@ public final class TopicFeed implements AutoCloseable {
     this.wake = wake;
   }
 
-  /** The offset of the first record not yet given, by partition. */
-  public Map<Integer, Long> position() {
+  /** Just ahead of the first records not yet given. */
+  public TopicPosition position() {
     return reader.position();
   }
 
@@ -51,9 +51,8 @@ public final class TopicFeed implements AutoCloseable {
       ends = topics.ends(topic());
       ends.forEach(
           (partition, end) -> {
-            if (position().getOrDefault(partition, 0L) > end) {
-              throw Fetcher.positionLost(
-                  topic(), partition, position().getOrDefault(partition, 0L));
+            if (reader.offset(partition) > end) {
+              throw Fetcher.positionLost(topic(), partition, reader.offset(partition));
             }
           });
     }
@@ -74,7 +73,6 @@ public final class TopicFeed implements AutoCloseable {
   }
 
   private boolean isBeyond(Map<Integer, Long> ends) {
-    return ends.entrySet().stream()
-        .anyMatch(end -> position().getOrDefault(end.getKey(), 0L) > end.getValue());
+    return ends.entrySet().stream().anyMatch(end -> reader.offset(end.getKey()) > end.getValue());
   }
 }

@@ -1,33 +1,41 @@
 package io.tidemark.processor.foreign;
 
+import io.tidemark.processor.topic.Topics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A position in a foreign stream's topic, which moves as records are read. */
 final class TopicReader {
   private final String topic;
+  private final Topics topics;
   private final Fetcher fetcher;
   private final RecordDecoder decoder;
-  private volatile Map<Integer, Long> position;
+  private volatile TopicPosition position;
 
-  TopicReader(String topic, Map<Integer, Long> from, Fetcher fetcher, RecordDecoder decoder) {
+  TopicReader(
+      String topic, TopicPosition from, Topics topics, Fetcher fetcher, RecordDecoder decoder) {
     this.topic = topic;
+    this.topics = topics;
     this.fetcher = fetcher;
     this.decoder = decoder;
-    position = Map.copyOf(from);
+    position = from;
   }
 
-  /** The next offset of each partition. One that is missing starts at 0. */
-  Map<Integer, Long> position() {
+  TopicPosition position() {
     return position;
+  }
+
+  long offset(int partition) {
+    return position.offsets().getOrDefault(partition, 0L);
   }
 
   long lag(Map<Integer, Long> ends) {
     return ends.entrySet().stream()
-        .mapToLong(end -> Math.max(0, end.getValue() - position.getOrDefault(end.getKey(), 0L)))
+        .mapToLong(end -> Math.max(0, end.getValue() - offset(end.getKey())))
         .sum();
   }
 
@@ -36,7 +44,7 @@ final class TopicReader {
     Map<Integer, Long> behind = new HashMap<>();
     ends.forEach(
         (partition, end) -> {
-          long next = position.getOrDefault(partition, 0L);
+          long next = offset(partition);
           if (next < end) {
             behind.put(partition, next);
           }
@@ -45,19 +53,36 @@ final class TopicReader {
       return null;
     }
     Fetcher.Fetched fetched = fetcher.fetch(topic, behind);
+    // Asked after the fetch, so that the records cannot be a later topic's than the id is.
+    UUID id = topics.id(topic).orElse(null);
+    if (id == null) {
+      return null;
+    }
+    checkSameTopic(id);
     List<ForeignRecord> records =
         fetched.records().stream()
             .filter(record -> record.offset() < ends.getOrDefault(record.partition(), 0L))
             .map(decoder::decode)
             .filter(Objects::nonNull)
             .toList();
-    Map<Integer, Long> next = new HashMap<>(position);
+    Map<Integer, Long> next = new HashMap<>(position.offsets());
     fetched
         .next()
         .forEach(
             (partition, offset) ->
                 next.put(partition, Math.min(offset, ends.getOrDefault(partition, 0L))));
-    position = Map.copyOf(next);
+    position = new TopicPosition(id, next);
     return records;
+  }
+
+  /** Offset 0 is the start of any topic, so only a reader that has moved loses its place. */
+  private void checkSameTopic(UUID id) {
+    if (position.topicId() != null && !id.equals(position.topicId())) {
+      for (int partition : position.offsets().keySet()) {
+        if (offset(partition) > 0) {
+          throw Fetcher.positionLost(topic, partition, offset(partition));
+        }
+      }
+    }
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
@@ -15,6 +16,7 @@ import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.admin.TopicListing;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicCollection;
@@ -98,12 +100,22 @@ public final class Topics {
         .collect(Collectors.toMap(it -> it.getKey().partition(), Map.Entry::getValue));
   }
 
-  private List<TopicPartition> partitions(String topic) {
+  /** The id of the topic that has the name now, if one does. */
+  public Optional<UUID> id(String topic) {
+    return describe(topic)
+        .map(TopicDescription::topicId)
+        .map(id -> new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()));
+  }
+
+  private Optional<TopicDescription> describe(String topic) {
     return Answers.unless(
             UnknownTopicOrPartitionException.class,
             admin.describeTopics(List.of(topic)).allTopicNames())
-        .stream()
-        .flatMap(found -> found.values().stream())
+        .map(found -> found.get(topic));
+  }
+
+  private List<TopicPartition> partitions(String topic) {
+    return describe(topic).stream()
         .flatMap(description -> description.partitions().stream())
         .map(partition -> new TopicPartition(topic, partition.partition()))
         .toList();

@@ -11,6 +11,7 @@ import io.tidemark.processor.catalog.ForeignOptions;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.foreign.TopicFeed;
+import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.schemas.error.ErrorCode;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ class TopicFeedTest {
           records.addAll(more);
         }
       }
-      assertThat(feed.position()).isEqualTo(Map.of(0, 1L, 1, 1L));
+      assertThat(feed.position().offsets()).isEqualTo(Map.of(0, 1L, 1, 1L));
       ForeignRecord bad = records.stream().filter(ForeignRecord::isBad).findFirst().orElseThrow();
 
       db.run(new Locks(), tx -> tx.deadLetter(stream, bad, "why"));
@@ -73,7 +74,8 @@ class TopicFeedTest {
             .deleteRecords(Map.of(new TopicPartition(topic, 0), RecordsToDelete.beforeOffset(1)))
             .all());
     for (long offset : List.of(0L, 3L)) {
-      try (TopicFeed feed = db.node().foreign().feed(stream, Map.of(0, offset), () -> {})) {
+      TopicPosition from = new TopicPosition(null, Map.of(0, offset));
+      try (TopicFeed feed = db.node().foreign().feed(stream, from, () -> {})) {
         await()
             .untilAsserted(
                 () ->

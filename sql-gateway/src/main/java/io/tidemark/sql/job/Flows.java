@@ -48,7 +48,7 @@ public final class Flows {
   public static void begin(Transaction transaction, FlowPlan plan, ForeignTopics topics) {
     StateTable.reset(transaction, plan);
     if (plan.query().source() instanceof ForeignStream stream) {
-      transaction.position(plan.job(), TopicPipe.OFFSETS, topics.start(stream));
+      TopicProgress.store(transaction, plan.job(), topics.start(stream));
       return;
     }
     Table source = plan.source(transaction.catalog());
@@ -74,7 +74,7 @@ public final class Flows {
   public static void rewind(
       Transaction transaction, FlowPlan plan, @Nullable LocalDateTime time, ForeignTopics topics) {
     if (plan.query().source() instanceof ForeignStream stream) {
-      transaction.position(plan.job(), TopicPipe.OFFSETS, topics.offsetsAt(stream, time));
+      TopicProgress.store(transaction, plan.job(), topics.positionAt(stream, time));
     } else if (plan.readsEvents()) {
       Table source = plan.source(transaction.catalog());
       firstRow(transaction, source, time).store(transaction, plan.job(), source);

@@ -51,7 +51,7 @@ public record JobReport(
   private static long lag(Job flow, Catalog catalog, ForeignTopics topics) {
     long source = FlowGraph.sourceOf(flow);
     if (catalog.object(source).orElse(null) instanceof ForeignStream stream) {
-      return topics.lag(stream, catalog.offsets(flow, TopicPipe.OFFSETS));
+      return topics.lag(stream, TopicProgress.of(catalog, flow));
     }
     Progress progress = Progress.of(catalog, flow);
     return behind(catalog, source, progress.version()) + (progress.isInitial() ? 1 : 0);

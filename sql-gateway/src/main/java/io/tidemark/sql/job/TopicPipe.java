@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.foreign.TopicFeed;
+import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.NextVersion;
 import io.tidemark.processor.transaction.Transaction;
@@ -24,16 +25,13 @@ import java.util.function.Predicate;
  * start a version or be refused by itself. An aggregate takes all of a commit's as one step.
  */
 final class TopicPipe implements Pipe {
-  /** The name under which a pump's offsets are stored. */
-  static final String OFFSETS = "topic";
-
   private final Computation computation;
   private final FlowPlan plan;
   private final ForeignStream stream;
   private final TopicFeed feed;
   private final Culprits culprits;
   private final Deque<ForeignRecord> unread = new ArrayDeque<>();
-  private Map<Integer, Long> stored;
+  private TopicPosition stored;
   private boolean restored;
 
   TopicPipe(
@@ -46,18 +44,18 @@ final class TopicPipe implements Pipe {
     this.culprits = culprits;
     plan = computation.plan();
     stream = (ForeignStream) plan.query().source();
-    stored = catalog.offsets(plan.job(), OFFSETS);
+    stored = TopicProgress.of(catalog, plan.job());
     feed = topics.feed(stream, stored, wake);
   }
 
   @Override
   public boolean isAt(Catalog catalog) {
-    return stored.equals(catalog.offsets(plan.job(), OFFSETS));
+    return stored.equals(TopicProgress.of(catalog, plan.job()));
   }
 
   @Override
   public Optional<Next> prepare(Snapshot snapshot) {
-    culprits.forgetBefore(stored);
+    culprits.forgetBefore(stored.offsets());
     if (unread.isEmpty()) {
       List<ForeignRecord> records = feed.next(snapshot);
       if (records == null && feed.position().equals(stored)) {
@@ -91,10 +89,10 @@ final class TopicPipe implements Pipe {
         version.finish();
       }
     }
-    Map<Integer, Long> position = new HashMap<>(feed.position());
+    Map<Integer, Long> position = new HashMap<>(feed.position().offsets());
     unread.forEach(record -> position.merge(record.partition(), record.offset(), Math::min));
-    stored = position;
-    transaction.position(plan.job(), OFFSETS, position);
+    stored = new TopicPosition(feed.position().topicId(), position);
+    TopicProgress.store(transaction, plan.job(), stored);
   }
 
   @Override

@@ -57,7 +57,7 @@ interface Tail extends AutoCloseable {
   record OfTopic(ForeignStream stream, TopicFeed feed) implements Tail {
     @Override
     public long position() {
-      return feed.position().values().stream().mapToLong(Long::longValue).sum();
+      return feed.position().offsets().values().stream().mapToLong(Long::longValue).sum();
     }
 
     @Override

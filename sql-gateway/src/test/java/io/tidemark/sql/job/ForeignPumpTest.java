@@ -175,6 +175,23 @@ class ForeignPumpTest {
     awaitRows("SELECT * FROM t", "2");
   }
 
+  @Test
+  void aTopicThatIsCreatedAgainIsNotReadFromTheOldOffsets() {
+    create("n INT", "start 'earliest'");
+    produce("{'n':1}");
+    sql.run("CREATE TABLE t (n INT); CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM n FROM f");
+    awaitRows("SELECT * FROM t", "1");
+    sql.run("ALTER PUMP p STOP");
+    KafkaTools.answer(KafkaTools.ADMIN.deleteTopics(List.of(topic)).all());
+    createTopic();
+    produce("{'n':2}", "{'n':3}");
+
+    sql.run("ALTER PUMP p START");
+    awaitHalt("HISTORY_EXPIRED");
+    sql.run("ALTER PUMP p REWIND TO 'earliest'; ALTER PUMP p START");
+    awaitRows("SELECT * FROM t", "1", "2", "3");
+  }
+
   private void create(String columns, String options) {
     sql.run(
         "CREATE FOREIGN STREAM f ("
