@@ -49,6 +49,10 @@ SELECT STREAM * FROM (SELECT id FROM t LIMIT 1) x WHERE id > 0;
 --> error NOT_SUPPORTED LIMIT
 SELECT STREAM count(*) FROM log;
 --> error NOT_SUPPORTED Debezium
+SELECT STREAM id FROM log GROUP BY id;
+--> error NOT_SUPPORTED Debezium
+SELECT count(*) FROM log WHERE id > 0;
+--> error NOT_SUPPORTED Debezium
 SELECT STREAM 1;
 --> error NOT_SUPPORTED without a source
 SELECT id FROM t EMIT PERIODIC 0s;

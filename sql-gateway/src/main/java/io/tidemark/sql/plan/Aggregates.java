@@ -104,6 +104,7 @@ final class Aggregates {
       } else if (own.term().name().equals(GROUPING)) {
         results.add(grouping(own.term(), call.getArgList(), aggregate.getGroupCount(), set));
       } else {
+        refuseChangeLog(source, own.term());
         Aggregation bound = bind(own.term(), Lists.map(call.getArgList(), row::get));
         results.add(new Expr.Field(keys.size() + aggregations.size(), bound.type()));
         aggregations.add(bound);
@@ -113,6 +114,18 @@ final class Aggregates {
     return results.equals(Conditions.fields(grouped))
         ? grouped
         : new Plan.Project(grouped, List.copyOf(results));
+  }
+
+  private static void refuseChangeLog(Plan step, Term.Aggregate term) {
+    if (step instanceof Plan.Foreign foreign && foreign.stream().options().isDebezium()) {
+      throw ErrorCode.NOT_SUPPORTED
+          .error(
+              "A query cannot aggregate a Debezium stream, whose records are changes rather than"
+                  + " rows. Pump it into a table, and aggregate that.")
+          .at(term.at());
+    } else if (step instanceof Plan.Filter || step instanceof Plan.Project) {
+      refuseChangeLog(step.inputs().get(0), term);
+    }
   }
 
   /** A bit for each argument, the last one lowest, that is set where the set leaves it out. */
