@@ -43,7 +43,8 @@ record CreateForeignStream(
             : List.of(
                 "Topic '"
                     + stream.options().topic()
-                    + "' does not exist yet, so the stream is empty until it does."));
+                    + "' does not exist yet, so the stream is empty until it does. Create it"
+                    + " with a Kafka admin client: the embedded broker makes none for a producer."));
   }
 
   private static ForeignOptions options(List<Property> given) {
