@@ -4,6 +4,7 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,13 @@ public record ForeignStream(
       all.addAll(ENVELOPE);
     }
     return all;
+  }
+
+  /** The slot of {@code __op}, which only a Debezium stream has. */
+  public OptionalInt operationPosition() {
+    return options.isDebezium()
+        ? OptionalInt.of(declared.size() + PLACE.size())
+        : OptionalInt.empty();
   }
 
   @Override

@@ -20,7 +20,10 @@ record RecordWriter(
   boolean write(ForeignRecord record) {
     ForeignRecord.Row row = record.row();
     if (row.kind() != ForeignRecord.Kind.UPSERT && !target.table().hasPrimaryKey()) {
-      return true;
+      if (!computation.plan().query().showsEvents()) {
+        return true;
+      }
+      row = new ForeignRecord.Row(ForeignRecord.Kind.UPSERT, row.values(), row.unavailable());
     }
     try {
       return row.kind() == ForeignRecord.Kind.TRUNCATE ? truncate(row) : write(row);

@@ -60,8 +60,9 @@ final class Backlog implements AutoCloseable {
     this.identities = new RowCodec(plan.identityTypes());
     this.hasKey = plan.key().isPresent();
     this.folds = !emit.period().isZero() && !plan.isAppendOnly();
+    // Debezium's deletes come among appended rows, and mean something only in their order.
     this.sendsOldRows =
-        emit.updates() == Emit.Updates.DELETE_AND_ROW
+        (emit.updates() == Emit.Updates.DELETE_AND_ROW && !plan.isAppendOnly())
             || (!hasKey && plan.analysis().result().rows() == Shape.Rows.NUMBERED);
     this.changes = new SortedBuffer(workspace, PURPOSE);
   }

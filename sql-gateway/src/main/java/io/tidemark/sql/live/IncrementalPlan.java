@@ -21,6 +21,7 @@ import io.tidemark.sql.plan.Sources;
 import io.tidemark.sql.syntax.Query;
 import io.tidemark.sql.syntax.Trees;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -143,6 +144,29 @@ public final class IncrementalPlan {
   /** Whether no row ever changes or leaves the result. */
   public boolean isAppendOnly() {
     return analysis.result().appendOnly();
+  }
+
+  /**
+   * Whether the result has Debezium's {@code __op}, or something made from it. It is then a log, in
+   * which a delete is a row like any other.
+   */
+  public boolean showsEvents() {
+    return !fromOperation(query.plan()).isEmpty();
+  }
+
+  private static BitSet fromOperation(Plan step) {
+    BitSet slots = new BitSet();
+    if (step instanceof Plan.Foreign foreign) {
+      foreign.stream().operationPosition().ifPresent(slots::set);
+    } else if (step instanceof Plan.Project project) {
+      BitSet input = fromOperation(project.input());
+      for (int i = 0; i < project.width(); i++) {
+        slots.set(i, project.columns().get(i).fields().intersects(input));
+      }
+    } else if (!step.inputs().isEmpty()) {
+      slots.or(fromOperation(step.inputs().get(0)));
+    }
+    return slots;
   }
 
   /** Whether a step's effect depends on the steps before it. */

@@ -1,27 +1,23 @@
 package io.tidemark.sql.live;
 
-import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.feed.Feed;
-import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.foreign.ForeignTopics;
-import io.tidemark.processor.foreign.TopicFeed;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Source;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A live query's place in its source. */
 interface Tail extends AutoCloseable {
   /** Follows a table from the snapshot on, and a foreign stream from its {@code start}. */
-  static Tail open(Database database, Snapshot snapshot, CatalogObject source, Runnable wake) {
-    if (source instanceof ForeignStream stream) {
+  static Tail open(Database database, Snapshot snapshot, IncrementalPlan plan, Runnable wake) {
+    if (plan.source() instanceof ForeignStream stream) {
       ForeignTopics topics = database.foreign();
-      return new OfTopic(stream, topics.feed(stream, topics.start(stream), wake));
+      return new TopicTail(plan, topics.feed(stream, topics.start(stream), wake));
     }
-    Table table = (Table) source;
+    Table table = (Table) plan.source();
     return new OfTable(database.feed(table, snapshot.catalog().head(table).version(), wake));
   }
 
@@ -45,33 +41,6 @@ interface Tail extends AutoCloseable {
     public @Nullable Source<Delta> next(Snapshot snapshot, Dataflow dataflow) {
       Feed.Step step = feed.next(snapshot);
       return step == null ? null : dataflow.apply(snapshot, step);
-    }
-
-    @Override
-    public void close() {
-      feed.close();
-    }
-  }
-
-  /** Its position is the sum of the partitions' offsets. */
-  record OfTopic(ForeignStream stream, TopicFeed feed) implements Tail {
-    @Override
-    public long position() {
-      return feed.position().offsets().values().stream().mapToLong(Long::longValue).sum();
-    }
-
-    @Override
-    public @Nullable Source<Delta> next(Snapshot snapshot, Dataflow dataflow) {
-      List<ForeignRecord> records = feed.next(snapshot);
-      if (records == null) {
-        return null;
-      }
-      return dataflow.apply(
-          snapshot,
-          records.stream()
-              .filter(record -> !record.isBad() || !stream.options().sendsDeadLetters())
-              .map(record -> record.row().values())
-              .toList());
     }
 
     @Override

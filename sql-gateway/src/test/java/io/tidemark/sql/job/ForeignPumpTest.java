@@ -54,6 +54,22 @@ class ForeignPumpTest {
   }
 
   @Test
+  void aTargetWithoutAKeyGetsDeletesOnlyAsALogOfOperations() {
+    create("id INT", "format 'debezium-json'");
+    produce("{'op':'c','after':{'id':1}}", "{'op':'d','before':{'id':1}}", "{'op':'t'}");
+    produce("{'op':'c','after':{'id':2}}");
+    sql.run(
+        """
+        CREATE TABLE log (id INT, op STRING);
+        CREATE TABLE plain (id INT);
+        CREATE PUMP p STARTED AS INSERT INTO log SELECT STREAM id, upper(__op) FROM f;
+        CREATE PUMP q STARTED AS INSERT INTO plain SELECT STREAM id FROM f
+        """);
+    awaitRows("SELECT * FROM log", "1 | C", "1 | D", "NULL | T", "2 | C");
+    awaitRows("SELECT * FROM plain", "1", "2");
+  }
+
+  @Test
   void aReplayCannotUndoAVersionedDelete() {
     create("id INT", "format 'debezium-json'");
     produce(

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Finite reads of other people's topics, in each format. */
+/** Reads of other people's topics, in each format. */
 class ForeignStreamTest {
   private static final long NEW_YEAR_2026 = 1_767_225_600_000L;
 
@@ -171,6 +171,33 @@ class ForeignStreamTest {
         "offset 1 of topic " + topic + ", partition 0: Column 'n'",
         () -> select("*"));
     assertThat(sql.run("SELECT * FROM lax").lines()).containsExactly("1");
+  }
+
+  @Test
+  void aLiveQuerySendsTheRowsAheadOfABadRecord() {
+    create("n INT", "");
+    List.of("{\"n\": 1}", "broken", "{\"n\": 2}").forEach(this::produce);
+    try (Watch watch = Watch.open(sql, "SELECT STREAM n FROM f")) {
+      assertThat(watch.upTo(1)).containsExactly("+ 1");
+      assertThat(watch.next(1).get(0)).startsWith("error INVALID_VALUE").contains("offset 1");
+    }
+  }
+
+  @Test
+  void aLiveQuerySendsDebeziumsDeletesAsDeletesUnlessItShowsTheOperation() {
+    create("n INT", ", format 'debezium-json'");
+    produce("{\"op\": \"c\", \"after\": {\"n\": 1}}");
+    produce("{\"op\": \"d\", \"before\": {\"n\": 1}}");
+    produce("{\"op\": \"t\"}");
+    produce("{\"op\": \"c\", \"after\": {\"n\": 2}}");
+    for (String query : List.of("SELECT STREAM n FROM f", "SELECT n FROM f EMIT CHANGELOG")) {
+      try (Watch watch = Watch.open(sql, query)) {
+        assertThat(watch.upTo(4)).containsExactly("+ 1", "- 1", "+ 2");
+      }
+    }
+    try (Watch watch = Watch.open(sql, "SELECT STREAM __op, n FROM f")) {
+      assertThat(watch.upTo(4)).containsExactly("+ c | 1", "+ d | 1", "+ t | NULL", "+ c | 2");
+    }
   }
 
   @Test
