@@ -12,6 +12,7 @@ import io.tidemark.processor.node.KafkaTools;
 import io.tidemark.processor.node.TestNode;
 import io.tidemark.schemas.codec.ByteWriter;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,7 +28,9 @@ class ForeignStreamTest {
 
   @BeforeEach
   void createTopic() {
-    answer(ADMIN.createTopics(List.of(new NewTopic(topic, 1, (short) 1))).all());
+    // The records' timestamps are old enough for the default retention to delete them mid-test.
+    NewTopic kept = new NewTopic(topic, 1, (short) 1).configs(Map.of("retention.ms", "-1"));
+    answer(ADMIN.createTopics(List.of(kept)).all());
   }
 
   @Test
