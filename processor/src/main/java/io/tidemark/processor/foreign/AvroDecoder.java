@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
@@ -60,7 +61,8 @@ final class AvroDecoder implements Function<byte[], Struct> {
     String text = registry.schema(id).orElseThrow(() -> refuse(id, "is not in the registry"));
     Schema schema;
     try {
-      schema = new Schema.Parser().parse(text);
+      // Outside registries accept bad names and defaults, and decoding needs neither.
+      schema = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
     } catch (AvroRuntimeException e) {
       throw refuse(id, "is not a self-contained Avro schema");
     }

@@ -25,7 +25,7 @@ final class JsonStruct implements Struct {
           .build();
 
   private final JsonNode object;
-  private final Map<String, JsonNode> schemas = new HashMap<>();
+  private final Map<String, JsonNode> schemas;
   private final JsonValues values;
 
   private JsonStruct(JsonNode object, JsonNode schema, JsonValues values) {
@@ -35,7 +35,13 @@ final class JsonStruct implements Struct {
     }
     this.object = object;
     this.values = values;
+    schemas = fieldSchemas(schema);
+  }
+
+  static Map<String, JsonNode> fieldSchemas(JsonNode schema) {
+    Map<String, JsonNode> schemas = new HashMap<>();
     schema.path("fields").forEach(field -> schemas.put(field.path("field").asText(), field));
+    return schemas;
   }
 
   /** Null for a JSON null, which is how some producers spell a tombstone. */
@@ -47,8 +53,12 @@ final class JsonStruct implements Struct {
       throw ErrorCode.INVALID_VALUE.error("It is not valid JSON. Check the stream's format.", e);
     }
     JsonNode schema = root.path("schema");
+    // A plain record may have a field of that name, but an envelope never has it alone.
     boolean wrapped =
-        root.size() == 2 && root.has("payload") && (schema.isNull() || schema.has("type"));
+        root.has("payload")
+            && (root.size() == 2
+                ? schema.isNull() || schema.isObject()
+                : root.size() == 1 && values == JsonValues.DEBEZIUM);
     JsonNode payload = wrapped ? root.path("payload") : root;
     return payload.isNull()
         ? null

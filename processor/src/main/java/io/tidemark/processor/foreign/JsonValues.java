@@ -1,14 +1,19 @@
 package io.tidemark.processor.foreign;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidemark.schemas.avro.AvroValues;
 import io.tidemark.schemas.avro.LogicalValues;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.JsonText;
 import io.tidemark.schemas.type.TypeKind;
+import java.io.IOException;
 import java.util.Base64;
+import java.util.Map;
 
 /** What a JSON value means: what its Connect schema says or, without one, its column's type. */
 enum JsonValues {
@@ -30,7 +35,7 @@ enum JsonValues {
             && node.has("value"))) {
       return LogicalValues.decimal(base64(node.path("value")), node.path("scale").asLong());
     } else if (node.isContainerNode()) {
-      return node.toString();
+      return schema.isMissingNode() ? node.toString() : nested(node, schema);
     } else if (node.isIntegralNumber() && node.canConvertToLong()) {
       long number = node.longValue();
       return LogicalValues.ofInteger(schema.isMissingNode() ? unit(number, type) : name, number);
@@ -42,7 +47,39 @@ enum JsonValues {
         || (schema.isMissingNode() && type.kind() == TypeKind.BINARY)) {
       return new Bytes(base64(node));
     }
-    return schema.isMissingNode() ? text(node, type) : node.textValue();
+    return schema.isMissingNode() ? text(node, type) : LogicalValues.ofText(name, node.textValue());
+  }
+
+  /** Decodes the logical types inside a struct, array or map, as Avro's are. */
+  private String nested(JsonNode node, JsonNode schema) {
+    try {
+      return JsonText.write(out -> write(node, schema, out));
+    } catch (IOException e) {
+      throw ErrorCode.INVALID_VALUE.error("It cannot be written as JSON. Nest it less deeply.", e);
+    }
+  }
+
+  private void write(JsonNode node, JsonNode schema, JsonGenerator out) throws IOException {
+    String name = schema.path("name").asText();
+    if (node.isArray()) {
+      out.writeStartArray();
+      for (JsonNode item : node) {
+        write(item, schema.path("items"), out);
+      }
+      out.writeEndArray();
+    } else if (node.isObject() && !name.equals(LogicalValues.VARIABLE_SCALE_DECIMAL)) {
+      Map<String, JsonNode> fields = JsonStruct.fieldSchemas(schema);
+      out.writeStartObject();
+      for (Map.Entry<String, JsonNode> field : node.properties()) {
+        out.writeFieldName(field.getKey());
+        write(field.getValue(), fields.getOrDefault(field.getKey(), schema.path("values")), out);
+      }
+      out.writeEndObject();
+    } else if (name.isEmpty() || node.isNull()) {
+      out.writeRawValue(node.toString());
+    } else {
+      AvroValues.writeJson(of(node, schema, DataType.JSON), out);
+    }
   }
 
   private Object text(JsonNode node, DataType type) {

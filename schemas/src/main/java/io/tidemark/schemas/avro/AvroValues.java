@@ -75,7 +75,7 @@ public final class AvroValues {
       case INT, LONG -> integer(schema, in.readLong());
       case FLOAT -> in.readFloat();
       case DOUBLE -> in.readDouble();
-      case STRING -> string();
+      case STRING -> LogicalValues.ofText(connectName(schema), string());
       case ENUM -> pick(schema.getEnumSymbols());
       case BYTES -> binary(schema, bytes());
       case FIXED -> binary(schema, fixed(schema.getFixedSize()));
@@ -85,6 +85,10 @@ public final class AvroValues {
 
   private void write(Schema schema, JsonGenerator out, int depth) throws IOException {
     charge(depth > DEEPEST ? LONGEST : 1);
+    if (isVariableScaleDecimal(schema)) {
+      writeScalar(variableScaleDecimal(), out);
+      return;
+    }
     switch (schema.getType()) {
       case RECORD -> {
         out.writeStartObject();
@@ -118,6 +122,11 @@ public final class AvroValues {
 
   private void writeScalar(@Nullable Object value, JsonGenerator out) throws IOException {
     charge(value instanceof String || value == null ? 0 : Values.text(value).length());
+    writeJson(value, out);
+  }
+
+  /** Writes a decoded value as a part of a JSON one: numbers bare, and times and bytes as text. */
+  public static void writeJson(@Nullable Object value, JsonGenerator out) throws IOException {
     if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
       out.writeNumber(Values.text(number));
     } else {
@@ -128,9 +137,11 @@ public final class AvroValues {
   /** Connect's converters name their logical types in a property of their own. */
   private static Object integer(Schema schema, long number) {
     String logical = schema.getProp("logicalType");
-    return LogicalValues.ofInteger(
-        logical != null ? logical : Objects.requireNonNullElse(schema.getProp("connect.name"), ""),
-        number);
+    return LogicalValues.ofInteger(logical != null ? logical : connectName(schema), number);
+  }
+
+  private static String connectName(Schema schema) {
+    return Objects.requireNonNullElse(schema.getProp("connect.name"), "");
   }
 
   private static boolean isVariableScaleDecimal(Schema schema) {

@@ -50,6 +50,11 @@ public final class LogicalValues {
     }
   }
 
+  /** The text, less the zone that Debezium puts after a date. */
+  public static String ofText(String logicalType, String text) {
+    return logicalType.equals("io.debezium.time.IsoDate") ? text.replaceFirst("Z$", "") : text;
+  }
+
   /** A decimal from its unscaled value in two's complement. */
   public static BigDecimal decimal(byte[] unscaled, long scale) {
     if (unscaled.length == 0

@@ -71,6 +71,33 @@ class ForeignStreamTest {
   }
 
   @Test
+  void logicalTypesAreDecodedInsideNestedValues() {
+    create("doc JSON, day DATE", "");
+    produce(
+        """
+        {"schema": {"type": "struct", "fields": [
+          {"field": "day", "type": "string", "name": "io.debezium.time.IsoDate"},
+          {"field": "doc", "type": "struct", "name": "Doc", "fields": [
+            {"field": "prices", "type": "array", "items": {"type": "bytes",
+             "name": "org.apache.kafka.connect.data.Decimal", "parameters": {"scale": "2"}}},
+            {"field": "days", "type": "map", "values": {"type": "int32", "name": "io.debezium.time.Date"}}]}]},
+         "payload": {"day": "2026-01-02Z", "doc": {"prices": ["+y4=", null], "days": {"a": 1}, "n": 1.50}}}""");
+
+    assertThat(select("*"))
+        .containsExactly(
+            "{\"prices\":[-12.34,null],\"days\":{\"a\":\"1970-01-02\"},\"n\":1.50} | 2026-01-02");
+  }
+
+  @Test
+  void aWrapperNeedsNoSchemaToBeOpened() {
+    create("n INT", ", format 'debezium-json'");
+    produce("{\"schema\": {}, \"payload\": {\"op\": \"c\", \"after\": {\"n\": 1}}}");
+    produce("{\"payload\": {\"op\": \"c\", \"after\": {\"n\": 2}}}");
+
+    assertThat(select("*")).containsExactly("1", "2");
+  }
+
+  @Test
   void debeziumJsonGivesTheRowOfEachOperation() {
     create("id INT NOT NULL, note STRING NOT NULL, seen TIMESTAMP", ", format 'debezium-json'");
     produce(
@@ -140,11 +167,13 @@ class ForeignStreamTest {
                 {"type": "record", "name": "Value", "fields": [
                   {"name": "seen", "type": {"type": "long", "connect.name": "io.debezium.time.MicroTimestamp"}},
                   {"name": "amount", "type": {"type": "record", "name": "io.debezium.data.VariableScaleDecimal",
-                    "fields": [{"name": "scale", "type": "int"}, {"name": "value", "type": "bytes"}]}}]}""");
-    create("seen TIMESTAMP, amount DECIMAL(9,3)", ", format 'avro'");
+                    "fields": [{"name": "scale", "type": "int"}, {"name": "value", "type": "bytes"}]}},
+                  {"name": "more", "type": {"type": "array", "items": "io.debezium.data.VariableScaleDecimal"}}]}""");
+    create("seen TIMESTAMP, amount DECIMAL(9,3), more JSON", ", format 'avro'");
     ByteWriter record = new ByteWriter().writeByte(0).writeFixed(id, 4).writeLong(1).writeLong(1);
-    produceBytes(record.writeBytes(new byte[] {15}).toArray());
-    assertThat(select("*")).containsExactly("1970-01-01 00:00:00.000001 | 1.500");
+    record.writeBytes(new byte[] {15}).writeLong(1).writeLong(2).writeBytes(new byte[] {7});
+    produceBytes(record.writeLong(0).toArray());
+    assertThat(select("*")).containsExactly("1970-01-01 00:00:00.000001 | 1.500 | [0.07]");
 
     produceBytes(
         record
