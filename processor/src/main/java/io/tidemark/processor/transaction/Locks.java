@@ -22,8 +22,8 @@ public final class Locks {
   private final Set<Long> unpaused = new TreeSet<>();
 
   /**
-   * For one {@link TableWriter} that only inserts, in a transaction that does not read the table.
-   * Such writers do not wait for each other. Waits out a pause.
+   * For one {@link TableWriter} that only inserts, in a transaction that reads no table. Such
+   * writers do not wait for each other. Waits out a pause.
    */
   public Locks blindInsert(CatalogObject table) {
     unpaused.add(table.id());

@@ -4,7 +4,6 @@ import static io.tidemark.sql.statement.Errors.count;
 import static io.tidemark.sql.statement.Errors.invalid;
 
 import io.tidemark.processor.catalog.CatalogObject;
-import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.merge.Absent;
@@ -33,7 +32,8 @@ record Insert(Write.Insert statement) implements RowChange {
         .find(statement.table())
         .ifPresent(
             target -> {
-              if (statement.overwrite() || sources.stream().anyMatch(s -> shows(s, target))) {
+              // Under a shared lock, rows that were read earlier could replace rows read later.
+              if (statement.overwrite() || !sources.isEmpty()) {
                 locks.write(target);
               } else {
                 locks.blindInsert(target);
@@ -49,10 +49,6 @@ record Insert(Write.Insert statement) implements RowChange {
     ((ValueRows) statement.rows())
         .forEachReader(cell -> sources.addAll(lookup.sources(Nodes.valuesItem(cell))));
     return List.copyOf(sources);
-  }
-
-  private static boolean shows(CatalogObject source, CatalogObject table) {
-    return (source instanceof ChangeStream stream ? stream.table() : source.id()) == table.id();
   }
 
   @Override

@@ -39,6 +39,25 @@ class ConcurrencyTest {
   }
 
   @Test
+  void copyNeverReplacesOneThatReadLater() {
+    sql.run(
+        """
+        CREATE TABLE src (id INT PRIMARY KEY, n INT); CREATE TABLE dst LIKE src;
+        INSERT INTO src VALUES (1, 0);
+        CREATE TABLE digits (d INT); INSERT INTO digits VALUES (0), (1), (2), (3), (4), (5), (6), (7)
+        """);
+
+    repeat(
+        "UPDATE src SET n = n + 1; INSERT INTO dst SELECT * FROM src",
+        "INSERT INTO dst SELECT id, n FROM src, digits a, digits b, digits c, digits d, digits e");
+
+    assertThat(sql.run("SELECT n FROM table_changes('dst', 0) WHERE __meta_op_type = 1").lines())
+        .map(Integer::valueOf)
+        .isSorted()
+        .endsWith(ROUNDS);
+  }
+
+  @Test
   void racingConsumersTakeEachChangeOnce() {
     sql.run(
         """
