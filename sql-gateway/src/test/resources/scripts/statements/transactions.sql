@@ -30,3 +30,10 @@ COMMIT;
 --> error INVALID_STATEMENT No transaction
 BEGIN; SELECT * FROM s; COMMIT; SELECT (SELECT count(*) FROM a), (SELECT count(*) FROM b), stream_has_data('s');
 --> 2 | 3 | true
+
+-- No moment lies between the versions of one transaction.
+CREATE TABLE debits (n INT);
+CREATE TABLE credits (n INT);
+BEGIN; INSERT INTO debits VALUES (1); INSERT INTO credits VALUES (1); COMMIT;
+SELECT count(*) FROM credits TIMESTAMP AS OF get_latest_timestamp('debits');
+--> 1

@@ -62,8 +62,10 @@ final class CommitPlan {
         create(table);
       }
     }
+    // The versions share one time, so that no moment shows a part of the transaction.
+    long at = time + 1;
     for (TableWrite write : proposal.writes()) {
-      write(write, rows.apply(write.table()));
+      write(write, rows.apply(write.table()), at);
     }
     Receipt wanted = proposal.receipt();
     receipt =
@@ -115,10 +117,10 @@ final class CommitPlan {
     versions.add(new NewVersion(table, record(head, Operation.CREATE, List.of()), null));
   }
 
-  private void write(TableWrite write, EncodedRows current) {
+  private void write(TableWrite write, EncodedRows current, long at) {
     Table table = catalog.table(write.table()).orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND.error("The table was dropped meanwhile."));
     TableHead before = catalog.head(table);
-    Resolution resolution = write.resolve(current, before.counters(), time + 1);
+    Resolution resolution = write.resolve(current, before.counters(), at);
     ChangeSet changes = resolution.changes();
     if (changes.rowsChanged() > MOST_ROWS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -137,7 +139,8 @@ final class CommitPlan {
                 .withFirstRowId(before.counters().firstRowId())
                 .withRows(before.counters().rows() + changes.growth()));
     if (changes.rowsChanged() > 0) {
-      head = head.withVersion(head.version() + 1, ++time);
+      head = head.withVersion(head.version() + 1, at);
+      time = at;
       versions.add(
           new NewVersion(table, record(head, write.operation(), proposal.consumed()), changes));
     } else {
