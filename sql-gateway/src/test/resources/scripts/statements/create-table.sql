@@ -20,7 +20,7 @@ CREATE TABLE IF NOT EXISTS t (other INT);
 CREATE TABLE u (a INT, A INT);
 --> error INVALID_STATEMENT already a column named 'A'
 --> at 1:24
-CREATE TABLE u (a INT, __meta_op_type INT);
+CREATE TABLE u (a INT, __row_id INT);
 --> error INVALID_STATEMENT reserved
 --> at 1:24
 CREATE TABLE u (a INTT);

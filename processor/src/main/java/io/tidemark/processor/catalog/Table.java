@@ -46,11 +46,27 @@ public record Table(
     return kind.noun();
   }
 
-  /** The columns of a stream or a range of versions. */
+  /**
+   * The columns of a stream or a range of versions. A table that keeps cdc rows has columns named
+   * like those that cdc adds, and in its own cdc rows they get a number, as in {@code
+   * __meta_op_type_1}.
+   */
   public List<Column> changeColumns(ReadMode mode) {
     return mode == ReadMode.APPEND
         ? columns
-        : Stream.concat(columns.stream(), META_COLUMNS.stream()).toList();
+        : Stream.concat(columns.stream().map(this::besideMeta), META_COLUMNS.stream()).toList();
+  }
+
+  private Column besideMeta(Column column) {
+    if (META_COLUMNS.stream().noneMatch(meta -> Names.same(meta.name(), column.name()))) {
+      return column;
+    }
+    int number = 1;
+    while (find(column.name() + "_" + number).isPresent()) {
+      number++;
+    }
+    return new Column(
+        column.id(), column.role(), column.definition().renamed(column.name() + "_" + number));
   }
 
   public List<Column> columnsIn(Column.Role role) {

@@ -13,17 +13,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The rules for making and altering a {@link Table}. Nothing here touches stored data. */
 public final class Tables {
   /** The most columns in a table. */
   public static final int MAX_COLUMNS = 1200;
-
-  private static final Set<String> RESERVED =
-      Stream.concat(Stream.of(Column.ROW_ID), Table.META_COLUMNS.stream().map(Column::name))
-          .collect(Collectors.toUnmodifiableSet());
 
   private Tables() {}
 
@@ -246,9 +240,9 @@ public final class Tables {
       String name = column.name();
       if (name.isEmpty()) {
         throw INVALID_STATEMENT.error("A column's name is empty. Give it one.");
-      } else if (!column.hidden() && RESERVED.contains(Names.fold(name))) {
+      } else if (!column.hidden() && Names.same(name, Column.ROW_ID)) {
         throw INVALID_STATEMENT.error(
-            "Column name '" + name + "' is reserved for change rows. Choose another, with AS.");
+            "Column name '" + name + "' is reserved for row ids. Choose another, with AS.");
       } else if (!seen.add(Names.fold(name))) {
         throw INVALID_STATEMENT.error(
             "There is already a column named '" + name + "'. Choose another name.");

@@ -88,7 +88,7 @@ public final class ObjectNames {
   /** What a column is called here, or null if it is newer than the view that this is for. */
   @Nullable String nameOf(Table table, Column column) {
     Map<Integer, String> known = bound.columns().get(table.id());
-    return known == null || Table.META_COLUMNS.contains(column)
+    return known == null || !table.columns().contains(column)
         ? column.name()
         : known.get(column.id());
   }
