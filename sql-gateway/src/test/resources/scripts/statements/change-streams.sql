@@ -72,6 +72,10 @@ SELECT * FROM s;
 --> 4
 RESTORE TABLE dst TO TIMESTAMP AS OF '2000-01-01';
 --> error VERSION_NOT_FOUND
+RESTORE TABLE dst TO LSN 'x';
+--> error INVALID_VALUE not a valid BIGINT
+RESTORE TABLE dst TO VERSION AS OF 1.5;
+--> error INVALID_VALUE 1.5
 
 -- A stream follows its table through a rename, and outlives it.
 ALTER TABLE src RENAME TO renamed;
@@ -87,6 +91,8 @@ ALTER STREAM other ON TABLE renamed VERSION AS OF 1;
 --> error INVALID_STATEMENT dropped
 INSERT INTO dst SELECT id, 0 FROM other WHERE false;
 --> error STREAM_STALE
+DESC STREAM s;
+--> has Reference Table Name | renamed
 DESC STREAM other;
 --> has State | STALE
 --> has Reference Table Version | NULL

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A bookmark in a table's versions; {@link StreamHead} says where it is. It outlives its table.
  *
- * @param tableName the table's name when the stream was made, to show once the table is gone
+ * @param tableName the table's last name, to show once the table is gone; out of date until then
  * @param group the consumer group
  */
 public record ChangeStream(
@@ -20,6 +20,10 @@ public record ChangeStream(
   @Override
   public String noun() {
     return "stream";
+  }
+
+  public ChangeStream withTableName(String name) {
+    return new ChangeStream(identity, table, name, mode, showInitialRows, comment, group);
   }
 
   public ChangeStream withComment(@Nullable String text, long time) {

@@ -1,6 +1,7 @@
 package io.tidemark.processor.transaction;
 
 import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.CatalogCodec;
 import io.tidemark.processor.catalog.CatalogEdit;
 import io.tidemark.processor.catalog.CatalogEntry;
 import io.tidemark.processor.catalog.CatalogObject;
@@ -21,12 +22,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A transaction's edits to the catalog. Locks cover the objects that it changes, but not names or
  * what other objects need, so those are checked again against the catalog at the commit.
  */
 final class CatalogChanges {
+  /** Leaves room in a Kafka record, whose refusal would fail the whole group of commits. */
+  private static final int LARGEST_DEFINITION = 4 << 20;
+
   private final Map<EntryKey, CatalogEdit> edits = new LinkedHashMap<>();
   private Catalog view;
 
@@ -54,6 +59,7 @@ final class CatalogChanges {
 
   void save(CatalogObject object, long now) {
     checkNameIsFree(view, object.identity());
+    checkSize(object);
     if (object instanceof Table table && view.table(table.id()).isEmpty()) {
       // The writer makes the real head, with the commit's time.
       view = view.with(TableHead.first(table, now));
@@ -104,8 +110,11 @@ final class CatalogChanges {
       }
       result = result.apply(edit);
     }
-    for (CatalogEdit edit : all) {
+    for (CatalogEdit edit : edits.values()) {
       check(edit, latest, result);
+      if (edit.entry() instanceof DroppedTable dropped) {
+        lastNameForStreams(latest.table(dropped.table()).orElseThrow(), result).forEach(all::add);
+      }
     }
     return all;
   }
@@ -123,6 +132,26 @@ final class CatalogChanges {
                       + holder.name()
                       + "'. Choose another name, or drop that one first.");
             });
+  }
+
+  private static void checkSize(CatalogObject object) {
+    int size = CatalogCodec.writeValue(0, object).length;
+    if (size > LARGEST_DEFINITION) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The definition of "
+              + object.label()
+              + " takes "
+              + size
+              + " bytes, and the limit is 4 MiB. Shorten its text, names, comments or defaults.");
+    }
+  }
+
+  /** Streams read the name from their table, and keep their own copy for when that is gone. */
+  private static Stream<CatalogEdit> lastNameForStreams(Table dropped, Catalog after) {
+    return after
+        .all(ChangeStream.class)
+        .filter(it -> it.table() == dropped.id() && !it.tableName().equals(dropped.name()))
+        .map(it -> CatalogEdit.put(it.withTableName(dropped.name())));
   }
 
   private static void check(CatalogEdit edit, Catalog before, Catalog after) {

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement's view of the database: a snapshot, or a transaction, read in a scope. */
 public record Context(Snapshot snapshot, Scope scope) {
+  /** Holds any BIGINT, and the fraction that a cast to BIGINT would round away. */
+  private static final DataType EXACT = DataType.decimal(DataType.MAX_PRECISION, 19);
+
   Lookup lookup() {
     return scope.in(snapshot.catalog());
   }
@@ -52,19 +55,15 @@ public record Context(Snapshot snapshot, Scope scope) {
 
   /** A constant that must be a whole number. */
   long whole(Expression expression) {
-    BigDecimal number =
-        (BigDecimal)
-            required(
-                expression, DataType.decimal(DataType.MAX_PRECISION, DataType.MAX_PRECISION / 2));
-    try {
-      return number.longValueExact();
-    } catch (ArithmeticException e) {
+    long whole = (Long) required(expression, DataType.BIGINT);
+    BigDecimal exact = (BigDecimal) required(expression, EXACT);
+    if (exact.compareTo(BigDecimal.valueOf(whole)) != 0) {
       throw ErrorCode.INVALID_VALUE
           .error(
-              number.stripTrailingZeros().toPlainString() + " is not a BIGINT. Use a whole number.",
-              e)
+              exact.stripTrailingZeros().toPlainString() + " has a fraction. Use a whole number.")
           .at(expression.position());
     }
+    return whole;
   }
 
   /** A constant as a value of the type, which must not be NULL. */

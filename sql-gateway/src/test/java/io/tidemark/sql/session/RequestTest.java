@@ -26,6 +26,18 @@ class RequestTest {
   }
 
   @Test
+  void definitionTooLargeForKafkaIsRefused() {
+    String text = "'" + "x".repeat(5 << 20) + "'";
+
+    assertThat(
+            List.of(
+                "CREATE VIEW v AS SELECT " + text + " AS a",
+                "CREATE TABLE t (a INT) COMMENT " + text))
+        .map(statement -> sql.send(statement).failure().code())
+        .containsOnly(ErrorCode.LIMIT_EXCEEDED);
+  }
+
+  @Test
   void parametersAreNumberedAcrossStatementsAndStayValues() {
     sql.run("CREATE TABLE t (id uint64 PRIMARY KEY, s STRING, d DECIMAL(38,20))");
 
