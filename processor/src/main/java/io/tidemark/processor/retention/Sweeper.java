@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /**
@@ -34,7 +35,7 @@ final class Sweeper {
 
   private final Snapshots snapshots;
   private final Writer writer;
-  private final Map<Long, Swept> swept = new HashMap<>();
+  private final Map<Long, Swept> swept = new ConcurrentHashMap<>();
 
   Sweeper(Snapshots snapshots, Writer writer) {
     this.snapshots = snapshots;
