@@ -8,6 +8,7 @@ import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.commit.ProposalQueue.Pending;
 import io.tidemark.processor.store.Shard;
 import io.tidemark.processor.topic.Answers;
+import io.tidemark.processor.topic.Reachability;
 import io.tidemark.processor.work.Health;
 import io.tidemark.schemas.codec.UnreadableRecordException;
 import io.tidemark.schemas.error.ErrorCode;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +32,19 @@ import org.slf4j.LoggerFactory;
  */
 final class GroupCommitter {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommitter.class);
+  private static final String RECONNECTING =
+      "A commit failed, and the writer is connecting to Kafka again. Check the brokers, and retry shortly.";
   private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   private final ProjectLog project;
   private final Published published;
   private final Clock clock;
   private final Health health;
+  private final Reachability kafka;
   private final Unapplied unapplied;
+
+  /** The producer whose transaction is open. Whoever abandons it takes it from here. */
+  private final AtomicReference<@Nullable TransactionalLog> writing = new AtomicReference<>();
 
   /** Set from an error until the catalog has been read again. */
   private volatile @Nullable String problem;
@@ -45,7 +53,13 @@ final class GroupCommitter {
   private long recoveredAt;
 
   GroupCommitter(
-      ProjectLog project, Published published, List<Shard> shards, Clock clock, Health health) {
+      ProjectLog project,
+      Published published,
+      List<Shard> shards,
+      Clock clock,
+      Health health,
+      Reachability kafka) {
+    this.kafka = kafka;
     this.project = project;
     this.published = published;
     this.clock = clock;
@@ -54,11 +68,22 @@ final class GroupCommitter {
   }
 
   Optional<String> problem() {
-    return Optional.ofNullable(problem);
+    return kafka.problem().or(() -> Optional.ofNullable(problem));
+  }
+
+  /**
+   * Ends the commit in progress if Kafka does not answer, so that a statement whose time is up need
+   * not wait for the producer's own timeouts. For any thread.
+   */
+  void abandonIfStuck() {
+    TransactionalLog stuck = kafka.problem().isPresent() ? writing.getAndSet(null) : null;
+    if (stuck != null) {
+      stuck.close();
+    }
   }
 
   void checkAvailable() {
-    String reason = problem;
+    String reason = problem().orElse(null);
     if (reason != null) {
       throw ErrorCode.UNAVAILABLE.error(reason);
     }
@@ -134,18 +159,24 @@ final class GroupCommitter {
   private Outcome write(List<CommitPlan> plans, boolean large) {
     TransactionalLog log = project.log();
     Catalog next;
+    writing.set(log);
     try {
       log.begin();
       next = new CommitSender(log, plans).send();
     } catch (RuntimeException e) {
-      TidemarkException error = explain(e);
+      TidemarkException error =
+          writing.getAndSet(null) == null ? Answers.unavailable(e) : explain(e);
       lose(e);
       return new Outcome.Failed(error);
     }
     try {
       log.commit();
     } catch (RuntimeException e) {
+      writing.set(null);
       return lose(e) ? outcomeOf(next.commit(), e) : unknown(String.valueOf(e.getMessage()));
+    }
+    if (writing.getAndSet(null) == null) {
+      problem = RECONNECTING;
     }
     published.publish(next);
     if (large) {
@@ -180,15 +211,12 @@ final class GroupCommitter {
   /** Gives up the producer, and tells whether the catalog could be read again at once. */
   private boolean lose(RuntimeException cause) {
     LOG.warn("A commit failed, so the writer connects to Kafka again: {}", cause.toString());
-    problem =
-        "The writer is connecting to Kafka again, after: "
-            + cause.getMessage()
-            + ". Retry shortly.";
+    problem = RECONNECTING;
     return recover();
   }
 
   private boolean recover() {
-    if (!health.isRunning()) {
+    if (!health.isRunning() || kafka.problem().isPresent()) {
       return false;
     }
     try {

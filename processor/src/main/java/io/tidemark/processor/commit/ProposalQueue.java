@@ -37,8 +37,10 @@ final class ProposalQueue {
   /**
    * Waits for the outcome. If the check throws while the proposal is still queued, it is withdrawn.
    * Once taken it is waited for whatever happens, since the writer then uses its workspace.
+   *
+   * @param overdue runs instead, time and again, once a taken proposal's workspace has ended
    */
-  Outcome submit(Proposal proposal, Runnable check) {
+  Outcome submit(Proposal proposal, Runnable check, Runnable overdue) {
     Pending pending = new Pending(proposal);
     waiting.addLast(pending);
     while (true) {
@@ -46,6 +48,9 @@ final class ProposalQueue {
         return pending.outcome.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException e) {
         withdrawIfRefused(pending, check);
+        if (!pending.outcome.isDone() && proposal.workspace().hasEnded()) {
+          overdue.run();
+        }
       } catch (InterruptedException | ExecutionException e) {
         Outcome outcome = pending.outcome.join();
         Thread.currentThread().interrupt();

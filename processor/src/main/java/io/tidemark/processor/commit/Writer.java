@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.CatalogEdit;
 import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.store.Shard;
+import io.tidemark.processor.topic.Reachability;
 import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Workspace;
 import java.time.Clock;
@@ -32,11 +33,12 @@ public final class Writer implements CatalogWriter, AutoCloseable {
       List<Shard> shards,
       Clock clock,
       Health health,
+      Reachability kafka,
       Supplier<Workspace> workspaces) {
     this.published = published;
     this.health = health;
     this.workspaces = workspaces;
-    committer = new GroupCommitter(log, published, shards, clock, health);
+    committer = new GroupCommitter(log, published, shards, clock, health, kafka);
     nextId = new AtomicLong(published.catalog().commit().nextId());
     thread = new Thread(this::run, "tidemark-writer");
     thread.setDaemon(true);
@@ -61,7 +63,8 @@ public final class Writer implements CatalogWriter, AutoCloseable {
           health.check();
           proposal.workspace().check();
           committer.checkAvailable();
-        });
+        },
+        committer::abandonIfStuck);
   }
 
   @Override

@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 
-  /** Enough that a long expiry never holds up the streams' groups. */
-  private static final int THREADS = 4;
+  /** Enough that chores which wait for Kafka, or a long expiry, never hold up the others. */
+  private static final int THREADS = 7;
 
   private final Health health;
   private final Supplier<Workspace> workspaces;
@@ -52,7 +52,8 @@ final class Chores implements AutoCloseable {
       chore.accept(workspace);
     } catch (TidemarkException e) {
       LOG.debug("{} must wait", name, e);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // Anything that got through would silently end the chore for good.
       if (health.isRunning()) {
         LOG.error("{} failed", name, e);
       }

@@ -13,6 +13,7 @@ import io.tidemark.processor.store.LocalState;
 import io.tidemark.processor.store.Shards;
 import io.tidemark.processor.stream.Groups;
 import io.tidemark.processor.topic.BuiltInRegistry;
+import io.tidemark.processor.topic.Reachability;
 import io.tidemark.processor.topic.RegistryBinding;
 import io.tidemark.processor.topic.Topics;
 import io.tidemark.processor.transaction.Definitions;
@@ -79,7 +80,10 @@ final class Startup implements AutoCloseable {
 
     stage = "bringing its shards up to date from Kafka";
     Shards shards = startShards(published.catalog());
-    Writer writer = new Writer(log, published, shards.all(), config.clock(), health, workspaces);
+    Reachability kafka = new Reachability(config.kafka());
+    closers.push(kafka::close);
+    Writer writer =
+        new Writer(log, published, shards.all(), config.clock(), health, kafka, workspaces);
     closers.push(writer::close);
     SchemaRegistry registry = bindRegistry(writer);
     ForeignTopics foreign = new ForeignTopics(config.kafka(), topics, registry, published);
@@ -95,6 +99,7 @@ final class Startup implements AutoCloseable {
 
     Chores chores = new Chores(health, workspaces);
     closers.push(chores::close);
+    chores.every(Duration.ofMillis(500), "Probing Kafka", workspace -> kafka.probe(health));
     chores.every(Duration.ofMillis(50), "Watching foreign topics", workspace -> foreign.watch());
     chores.every(Duration.ofSeconds(1), "Following consumer groups", transactions::followGroups);
     chores.every(Duration.ofSeconds(5), "Trimming the journal", workspace -> trimmer.trim());

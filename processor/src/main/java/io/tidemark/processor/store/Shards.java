@@ -114,6 +114,8 @@ public final class Shards implements AutoCloseable {
     // Journal records are large, so few may be held at once.
     tuning.put(StreamsConfig.consumerPrefix("max.poll.records"), 32);
     tuning.put(StreamsConfig.restoreConsumerPrefix("max.poll.records"), 5000);
+    // Streams would give up for good after five minutes without Kafka.
+    tuning.put(StreamsConfig.TASK_TIMEOUT_MS_CONFIG, Duration.ofDays(365).toMillis());
     tuning.put("buffered.records.per.partition", 16);
     tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     tuning.put(StreamsConfig.producerPrefix("batch.size"), 256 << 10);

@@ -50,12 +50,21 @@ public final class Workspace implements AutoCloseable {
     if (reason != null) {
       throw reason;
     }
-    Duration limit = timeout;
-    if (limit != null && (System.nanoTime() - started) / 1_000_000 >= limit.toMillis()) {
+    if (isOutOfTime()) {
       throw ErrorCode.TIMEOUT.error(
           "The statement ran out of time and wrote nothing. Raise timeoutMs, or narrow the"
               + " statement.");
     }
+  }
+
+  /** Whether {@link #check} would throw. */
+  public boolean hasEnded() {
+    return cancelled != null || isOutOfTime();
+  }
+
+  private boolean isOutOfTime() {
+    Duration limit = timeout;
+    return limit != null && (System.nanoTime() - started) / 1_000_000 >= limit.toMillis();
   }
 
   /** Opens an empty claim on memory. The purpose completes "not enough working memory for". */

@@ -1,0 +1,66 @@
+package io.tidemark.processor.topic;
+
+import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.work.Health;
+import io.tidemark.schemas.error.TidemarkException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Whether Kafka answers. Its clients would wait for half a minute before they said that it did not.
+ */
+public final class Reachability implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Reachability.class);
+  private static final int PATIENCE_MILLIS = 2000;
+
+  private final Admin admin;
+  private final String cluster;
+  private volatile boolean lost;
+
+  /** It has a client of its own, since a client's questions queue behind its slow calls. */
+  public Reachability(KafkaSettings kafka) {
+    admin = Admin.create(kafka.client(Map.of(), Map.of()));
+    cluster = kafka.toString();
+  }
+
+  /** For one thread. It asks twice, since a pause of this JVM can make one question time out. */
+  public void probe(Health health) {
+    boolean wasLost = lost;
+    boolean answered = IntStream.range(0, 2).anyMatch(attempt -> answers());
+    // A node that is stopping has closed the client.
+    health.check();
+    lost = !answered;
+    if (lost && !wasLost) {
+      LOG.warn("{} does not answer. Statements are refused until it does.", cluster);
+    } else if (wasLost && !lost) {
+      LOG.info("{} answers again.", cluster);
+    }
+  }
+
+  public Optional<String> problem() {
+    return lost
+        ? Optional.of(cluster + " does not answer. Check the brokers, and retry.")
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private boolean answers() {
+    try {
+      Answers.await(
+          admin.describeCluster(new DescribeClusterOptions().timeoutMs(PATIENCE_MILLIS)).nodes());
+      return true;
+    } catch (TidemarkException e) {
+      return false;
+    }
+  }
+}
