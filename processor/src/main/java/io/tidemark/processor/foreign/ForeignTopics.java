@@ -79,7 +79,7 @@ public final class ForeignTopics implements AutoCloseable {
 
   /** The offsets between a position and the topic's end. */
   public long lag(ForeignStream stream, TopicPosition position) {
-    return reader(stream, position).lag(ends(stream.options().topic()));
+    return reader(stream, position, ReadOrder.ANY).lag(ends(stream.options().topic()));
   }
 
   /**
@@ -87,8 +87,8 @@ public final class ForeignTopics implements AutoCloseable {
    *
    * @param wake called when there may be records or an error; it must only schedule work
    */
-  public TopicFeed feed(ForeignStream stream, TopicPosition from, Runnable wake) {
-    TopicFeed feed = new TopicFeed(this, stream, reader(stream, from), wake);
+  public TopicFeed feed(ForeignStream stream, TopicPosition from, ReadOrder order, Runnable wake) {
+    TopicFeed feed = new TopicFeed(this, stream, reader(stream, from, order), wake);
     feeds.add(feed);
     return feed;
   }
@@ -99,7 +99,7 @@ public final class ForeignTopics implements AutoCloseable {
    */
   public Cursor scan(ForeignStream stream, Workspace workspace) {
     TopicReader reader =
-        reader(stream, positionAt(stream, stream.options().startTime().orElse(null)));
+        reader(stream, positionAt(stream, stream.options().startTime().orElse(null)), ReadOrder.ANY);
     Map<Integer, Long> ends = ends(stream.options().topic());
     return new Cursor() {
       @Override
@@ -173,8 +173,8 @@ public final class ForeignTopics implements AutoCloseable {
     feeds.remove(feed);
   }
 
-  private TopicReader reader(ForeignStream stream, TopicPosition from) {
+  private TopicReader reader(ForeignStream stream, TopicPosition from, ReadOrder order) {
     return new TopicReader(
-        stream.options().topic(), from, topics, fetcher, new RecordDecoder(stream, registry));
+        stream.options().topic(), from, order, topics, fetcher, new RecordDecoder(stream, registry));
   }
 }

@@ -11,14 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** A position in a foreign stream's topic, which moves as records are read. */
 final class TopicReader {
   private final String topic;
+  private final ReadOrder order;
   private final Topics topics;
   private final Fetcher fetcher;
   private final RecordDecoder decoder;
   private volatile TopicPosition position;
 
   TopicReader(
-      String topic, TopicPosition from, Topics topics, Fetcher fetcher, RecordDecoder decoder) {
+      String topic,
+      TopicPosition from,
+      ReadOrder order,
+      Topics topics,
+      Fetcher fetcher,
+      RecordDecoder decoder) {
     this.topic = topic;
+    this.order = order;
     this.topics = topics;
     this.fetcher = fetcher;
     this.decoder = decoder;
@@ -52,7 +59,10 @@ final class TopicReader {
     if (behind.isEmpty()) {
       return null;
     }
-    Fetcher.Fetched fetched = fetcher.fetch(topic, behind);
+    Fetcher.Fetched fetched =
+        order == ReadOrder.BY_TIME && behind.size() > 1
+            ? new TimeMerge(behind, ends).fetch(fetcher, topic)
+            : fetcher.fetch(topic, behind);
     // Asked after the fetch, so that the records cannot be a later topic's than the id is.
     UUID id = topics.id(topic).orElse(null);
     if (id == null) {

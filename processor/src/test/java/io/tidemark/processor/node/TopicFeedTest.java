@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import io.tidemark.processor.catalog.ForeignOptions;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.foreign.ForeignRecord;
+import io.tidemark.processor.foreign.ReadOrder;
 import io.tidemark.processor.foreign.TopicFeed;
 import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.transaction.Locks;
@@ -34,7 +35,7 @@ class TopicFeedTest {
   void followsATopicThatAppearsLaterAndSendsDeadLettersWithTheCommit() throws InterruptedException {
     Semaphore wakes = new Semaphore(0);
     try (TopicFeed feed =
-        db.node().foreign().feed(stream, db.node().foreign().start(stream), wakes::release)) {
+        db.node().foreign().feed(stream, db.node().foreign().start(stream), ReadOrder.ANY, wakes::release)) {
       createTopic();
       produce(0, "{\"id\": 1}");
       produce(1, "broken");
@@ -75,7 +76,7 @@ class TopicFeedTest {
             .all());
     for (long offset : List.of(0L, 3L)) {
       TopicPosition from = new TopicPosition(null, Map.of(0, offset));
-      try (TopicFeed feed = db.node().foreign().feed(stream, from, () -> {})) {
+      try (TopicFeed feed = db.node().foreign().feed(stream, from, ReadOrder.ANY, () -> {})) {
         await()
             .untilAsserted(
                 () ->

@@ -45,7 +45,7 @@ final class TopicPipe implements Pipe {
     plan = computation.plan();
     stream = (ForeignStream) plan.query().source();
     stored = TopicProgress.of(catalog, plan.job());
-    feed = topics.feed(stream, stored, wake);
+    feed = topics.feed(stream, stored, plan.query().readOrder(), wake);
   }
 
   @Override

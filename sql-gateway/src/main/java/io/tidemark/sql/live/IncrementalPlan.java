@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.View;
+import io.tidemark.processor.foreign.ReadOrder;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
@@ -167,6 +168,11 @@ public final class IncrementalPlan {
       slots.or(fromOperation(step.inputs().get(0)));
     }
     return slots;
+  }
+
+  /** Windows close by the highest ROWTIME so far, so no partition may run ahead of the others. */
+  public ReadOrder readOrder() {
+    return analysis.hasWindows() ? ReadOrder.BY_TIME : ReadOrder.ANY;
   }
 
   /** Whether a step's effect depends on the steps before it. */

@@ -15,7 +15,7 @@ interface Tail extends AutoCloseable {
   static Tail open(Database database, Snapshot snapshot, IncrementalPlan plan, Runnable wake) {
     if (plan.source() instanceof ForeignStream stream) {
       ForeignTopics topics = database.foreign();
-      return new TopicTail(plan, topics.feed(stream, topics.start(stream), wake));
+      return new TopicTail(plan, topics.feed(stream, topics.start(stream), plan.readOrder(), wake));
     }
     Table table = (Table) plan.source();
     return new OfTable(database.feed(table, snapshot.catalog().head(table).version(), wake));

@@ -161,6 +161,25 @@ class LiveQueriesTest {
     }
   }
 
+  @Test
+  void aBacklogOfManyDaysFillsItsWindowsFromEveryPartition() {
+    String topic = "backlog-" + sql.schema();
+    NewTopic kept = new NewTopic(topic, 2, (short) 1).configs(Map.of("retention.ms", "-1"));
+    answer(ADMIN.createTopics(List.of(kept)).all());
+    // A fetch holds two of the large records, and all of the small ones.
+    for (int day = 0; day < 7; day++) {
+      for (int partition = 0; partition < 2; partition++) {
+        byte[] value = ("{\"n\": " + day + "}" + " ".repeat(partition * 400_000)).getBytes(UTF_8);
+        KafkaTools.produce(new ProducerRecord<>(topic, partition, day * 86_400_000L, null, value));
+      }
+    }
+    sql.run("CREATE FOREIGN STREAM f (n INT) OPTIONS (topic '" + topic + "')");
+    try (Watch watch =
+        Watch.open(sql, "SELECT STREAM sum(n) FROM f GROUP BY floor(ROWTIME TO DAY)")) {
+      assertThat(watch.upTo(14)).containsExactly("+ 0", "+ 2", "+ 4", "+ 6", "+ 8", "+ 10");
+    }
+  }
+
   private static void produce(String topic, String dayAndTime, int n) {
     long millis = Instant.parse("2026-01-" + dayAndTime + ":00Z").toEpochMilli();
     KafkaTools.produce(

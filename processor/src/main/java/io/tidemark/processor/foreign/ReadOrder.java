@@ -1,0 +1,9 @@
+package io.tidemark.processor.foreign;
+
+/** How a reader takes turns among a topic's partitions. Each one's own order is always kept. */
+public enum ReadOrder {
+  /** As Kafka gives them, which is fastest. */
+  ANY,
+  /** By the records' timestamps, as far as they are in the topic already. */
+  BY_TIME
+}
