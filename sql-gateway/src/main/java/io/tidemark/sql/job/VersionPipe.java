@@ -1,6 +1,7 @@
 package io.tidemark.sql.job;
 
 import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
@@ -33,6 +34,7 @@ final class VersionPipe implements Pipe {
   private Progress progress;
   private long clock = UNTOLD;
   private boolean restored;
+  private @Nullable LastReset passed;
 
   /** The next version's effect, where it was worked out but had to wait for a commit of its own. */
   private @Nullable List<Delta> waiting;
@@ -77,7 +79,10 @@ final class VersionPipe implements Pipe {
     long newest = transaction.catalog().head(source).version();
     boolean hurries =
         plan.job().kind() == Job.Kind.REFRESH && newest - progress.version() > FAR_BEHIND;
-    while (progress.version() < newest && allowance.hasRoom() && !writer.isFull()) {
+    while (progress.version() < newest
+        && allowance.hasRoom()
+        && !writer.isFull()
+        && reset(transaction, source).isEmpty()) {
       allowance.take();
       waiting = nextIfSmall(transaction, source);
       if (waiting == null || (!hurries && writer.clashesWith(waiting))) {
@@ -94,16 +99,21 @@ final class VersionPipe implements Pipe {
   private Source<Delta> first(Snapshot snapshot, Table source) {
     Progress from = progress;
     TableHead head = snapshot.catalog().head(source);
+    Optional<LastReset> reset = reset(snapshot, source);
     if (waiting != null) {
       return takeWaiting(waiting);
+    } else if (reset.isPresent()) {
+      // A restart repeats this, harmlessly: no row has come since, so no window is open.
+      passed = reset.get();
+      return Source.of(List.of(reset.get().clock(), Counters.START.clock()))
+          .flatMap(time -> bound(snapshot, source, time));
     } else if (from.isInitial()) {
       progress = Progress.after(from.version());
       return plan.readsEvents()
           ? computation.dataflow().start(snapshot)
           : contents(snapshot, source);
     } else if (from.version() == head.version()) {
-      clock = head.counters().clock();
-      return step(snapshot, source, from.version(), Cursor.EMPTY);
+      return bound(snapshot, source, head.counters().clock());
     }
     progress = Progress.after(from.version() + 1);
     Cursor rows = snapshot.held(source, from.version()).next();
@@ -144,6 +154,19 @@ final class VersionPipe implements Pipe {
   private Source<Delta> contents(Snapshot snapshot, Table source) {
     return step(
         snapshot, source, progress.version(), snapshot.held(source, progress.version()).rows());
+  }
+
+  /** A RESET that lies just ahead, where it may end windows. */
+  private Optional<LastReset> reset(Snapshot snapshot, Table source) {
+    return plan.readsEvents() && plan.query().hasState() && progress.rows() == 0
+        ? LastReset.at(snapshot.catalog(), source, progress.version())
+            .filter(reset -> !reset.equals(passed))
+        : Optional.empty();
+  }
+
+  private Source<Delta> bound(Snapshot snapshot, Table source, long time) {
+    clock = time;
+    return step(snapshot, source, progress.version(), Cursor.EMPTY);
   }
 
   private Source<Delta> version(Snapshot snapshot, Table source, long version, Cursor rows) {

@@ -14,6 +14,7 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.job.FlowGraph;
+import io.tidemark.sql.job.LastReset;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Definition.StreamAction;
 import io.tidemark.sql.syntax.Expression;
@@ -79,6 +80,7 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
               + stream.label()
               + " keeps its rows, so a replay repeats them. TRUNCATE it first.");
     }
+    LastReset.note(transaction, stream);
     transaction.setClock(stream, Counters.START.clock());
   }
 
