@@ -32,6 +32,12 @@ final class Target {
     return table.kind() == TableKind.MATERIALIZED_VIEW;
   }
 
+  /** Whether the query gives a native stream its ROWTIME, which must then never fall. */
+  boolean isGivenRowtime() {
+    return Arrays.stream(positions)
+        .anyMatch(position -> table.columns().get(position).role() == Column.Role.ROWTIME);
+  }
+
   Object[] row(Object[] result) {
     Object[] row = new Object[table.columns().size()];
     Arrays.fill(row, Absent.OMITTED);

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.foreign.ForeignRecord;
 import io.tidemark.processor.foreign.ForeignTopics;
+import io.tidemark.processor.foreign.ReadOrder;
 import io.tidemark.processor.foreign.TopicFeed;
 import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.read.Snapshot;
@@ -45,7 +46,9 @@ final class TopicPipe implements Pipe {
     plan = computation.plan();
     stream = (ForeignStream) plan.query().source();
     stored = TopicProgress.of(catalog, plan.job());
-    feed = topics.feed(stream, stored, plan.query().readOrder(), wake);
+    ReadOrder order =
+        plan.target(catalog).isGivenRowtime() ? ReadOrder.BY_TIME : plan.query().readOrder();
+    feed = topics.feed(stream, stored, order, wake);
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.tidemark.processor.node.KafkaTools;
 import io.tidemark.sql.session.TestSql;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -206,6 +207,25 @@ class ForeignPumpTest {
     awaitHalt("HISTORY_EXPIRED");
     sql.run("ALTER PUMP p REWIND TO 'earliest'; ALTER PUMP p START");
     awaitRows("SELECT * FROM t", "1", "2", "3");
+  }
+
+  @Test
+  void aBacklogEntersANativeStreamInOrderOfTime() {
+    KafkaTools.answer(
+        KafkaTools.ADMIN.createPartitions(Map.of(topic, NewPartitions.increaseTo(2))).all());
+    create("n INT", "start 'earliest'");
+    long start = System.currentTimeMillis();
+    // A fetch holds two of the large records, and all of the small ones.
+    for (int n = 0; n < 8; n++) {
+      byte[] value = ("{\"n\":" + n + "}" + " ".repeat(n % 2 * 400_000)).getBytes(UTF_8);
+      KafkaTools.produce(new ProducerRecord<>(topic, n % 2, start + n, null, value));
+    }
+    sql.run(
+        """
+        CREATE STREAM s (n INT);
+        CREATE PUMP p STARTED AS INSERT INTO s (ROWTIME, n) SELECT STREAM ROWTIME, n FROM f
+        """);
+    awaitRows("SELECT n FROM s", "0", "1", "2", "3", "4", "5", "6", "7");
   }
 
   private void create(String columns, String options) {
