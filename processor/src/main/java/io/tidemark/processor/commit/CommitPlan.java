@@ -118,7 +118,11 @@ final class CommitPlan {
   }
 
   private void write(TableWrite write, EncodedRows current, long at) {
-    Table table = catalog.table(write.table()).orElseThrow(() -> ErrorCode.OBJECT_NOT_FOUND.error("The table was dropped meanwhile."));
+    Table table =
+        catalog
+            .table(write.table())
+            .orElseThrow(
+                () -> ErrorCode.OBJECT_NOT_FOUND.error("The table was dropped meanwhile."));
     TableHead before = catalog.head(table);
     Resolution resolution = write.resolve(current, before.counters(), at);
     ChangeSet changes = resolution.changes();

@@ -38,7 +38,15 @@ public record Proposal(
   }
 
   public static Proposal writing(Workspace workspace, TableWrite write) {
-    return new Proposal(NO_BASIS, workspace, catalog -> List.of(), List.of(write), List.of(), List.of(), List.of(), null);
+    return new Proposal(
+        NO_BASIS,
+        workspace,
+        catalog -> List.of(),
+        List.of(write),
+        List.of(),
+        List.of(),
+        List.of(),
+        null);
   }
 
   public static Proposal purging(Workspace workspace, List<Purge> purges) {

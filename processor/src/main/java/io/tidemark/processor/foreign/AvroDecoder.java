@@ -62,7 +62,8 @@ final class AvroDecoder implements Function<byte[], Struct> {
     Schema schema;
     try {
       // Outside registries accept bad names and defaults, and decoding needs neither.
-      schema = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
+      schema =
+          new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
     } catch (AvroRuntimeException e) {
       throw refuse(id, "is not a self-contained Avro schema");
     }

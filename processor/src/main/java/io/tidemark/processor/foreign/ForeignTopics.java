@@ -99,7 +99,8 @@ public final class ForeignTopics implements AutoCloseable {
    */
   public Cursor scan(ForeignStream stream, Workspace workspace) {
     TopicReader reader =
-        reader(stream, positionAt(stream, stream.options().startTime().orElse(null)), ReadOrder.ANY);
+        reader(
+            stream, positionAt(stream, stream.options().startTime().orElse(null)), ReadOrder.ANY);
     Map<Integer, Long> ends = ends(stream.options().topic());
     return new Cursor() {
       @Override
@@ -175,6 +176,11 @@ public final class ForeignTopics implements AutoCloseable {
 
   private TopicReader reader(ForeignStream stream, TopicPosition from, ReadOrder order) {
     return new TopicReader(
-        stream.options().topic(), from, order, topics, fetcher, new RecordDecoder(stream, registry));
+        stream.options().topic(),
+        from,
+        order,
+        topics,
+        fetcher,
+        new RecordDecoder(stream, registry));
   }
 }

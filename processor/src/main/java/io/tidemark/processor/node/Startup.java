@@ -104,7 +104,8 @@ final class Startup implements AutoCloseable {
     chores.every(Duration.ofSeconds(1), "Following consumer groups", transactions::followGroups);
     chores.every(Duration.ofSeconds(5), "Trimming the journal", workspace -> trimmer.trim());
     chores.every(Duration.ofSeconds(10), "Expiry", retention::expireAll);
-    chores.every(Duration.ofHours(1), Duration.ofDays(1), "Forgetting deletes", retention::forgetDeletes);
+    chores.every(
+        Duration.ofHours(1), Duration.ofDays(1), "Forgetting deletes", retention::forgetDeletes);
     chores.every(Duration.ofSeconds(10), "Repairing topics", workspace -> definitions.repair());
     chores.every(
         Duration.ofMinutes(10),

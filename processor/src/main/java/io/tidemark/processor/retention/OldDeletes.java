@@ -57,7 +57,8 @@ record OldDeletes(Snapshots snapshots, Writer writer) {
       List<Entry> old = new ArrayList<>();
       Entry row = null;
       for (int i = 0; i < ROWS_PER_STEP && (row = rows.next()) != null; i++) {
-        if (StoredRow.isRememberedDelete(row.value()) && StoredRow.of(row.value()).deletedAt() <= forgotten) {
+        if (StoredRow.isRememberedDelete(row.value())
+            && StoredRow.of(row.value()).deletedAt() <= forgotten) {
           old.add(row);
         }
       }

@@ -1,7 +1,5 @@
 package io.tidemark.processor.node;
 
-import io.tidemark.processor.catalog.ColumnDefinition;
-import io.tidemark.schemas.type.DataType;
 import static io.tidemark.processor.node.Fixture.assertFails;
 import static io.tidemark.processor.node.Fixture.row;
 import static io.tidemark.processor.node.Fixture.values;
@@ -12,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.processor.catalog.ChangeStream;
+import io.tidemark.processor.catalog.ColumnDefinition;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
@@ -29,6 +28,7 @@ import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.type.DataType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -172,7 +172,14 @@ class RetentionTest {
 
   @Test
   void aRememberedDeleteIsForgottenAndFreedInTime() {
-    Table table = db.create("t", TableKind.TABLE, List.of("id"), Map.of("version_column", "n", "stream.max.retain.hours", "2"), Fixture.ID, ColumnDefinition.of("n", DataType.INT));
+    Table table =
+        db.create(
+            "t",
+            TableKind.TABLE,
+            List.of("id"),
+            Map.of("version_column", "n", "stream.max.retain.hours", "2"),
+            Fixture.ID,
+            ColumnDefinition.of("n", DataType.INT));
     for (long key = 1; key <= 3; key++) {
       Object[] delete = row(key, 9L);
       db.write(table, Operation.DELETE, writer -> writer.deleteVersioned(delete));

@@ -35,7 +35,9 @@ class TopicFeedTest {
   void followsATopicThatAppearsLaterAndSendsDeadLettersWithTheCommit() throws InterruptedException {
     Semaphore wakes = new Semaphore(0);
     try (TopicFeed feed =
-        db.node().foreign().feed(stream, db.node().foreign().start(stream), ReadOrder.ANY, wakes::release)) {
+        db.node()
+            .foreign()
+            .feed(stream, db.node().foreign().start(stream), ReadOrder.ANY, wakes::release)) {
       createTopic();
       produce(0, "{\"id\": 1}");
       produce(1, "broken");

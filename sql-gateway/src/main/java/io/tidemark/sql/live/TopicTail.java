@@ -47,7 +47,8 @@ final class TopicTail implements Tail {
           .filter(record -> !record.isBad() || !stream.options().sendsDeadLetters())
           .forEach(unread::add);
     }
-    // The rows ahead of a bad record are a step of their own, so that they are sent before it fails.
+    // The rows ahead of a bad record are a step of their own, so that they are sent before it
+    // fails.
     List<ForeignRecord.Row> rows = new ArrayList<>();
     while (!unread.isEmpty() && (rows.isEmpty() || !unread.element().isBad())) {
       rows.add(unread.remove().row());

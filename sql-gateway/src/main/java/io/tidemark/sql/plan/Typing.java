@@ -175,7 +175,8 @@ final class Typing {
     ScalarCall function = Functions.scalar(name, arguments(operands));
     return switch (name) {
       case "if", "iif", "iff" ->
-          choice(Form.CASE, operands.size() == 3 ? operands : Lists.concat(operands, List.of(NULL)));
+          choice(
+              Form.CASE, operands.size() == 3 ? operands : Lists.concat(operands, List.of(NULL)));
       case "coalesce", "nvl", "ifnull" -> choice(Form.COALESCE, operands);
       case "nvl2" ->
           choice(Form.CASE, List.of(isNull(operands.get(0)), operands.get(2), operands.get(1)));

@@ -18,8 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the reference's examples, and the edge cases of functions.txt, as SQL. */
 class FunctionsTest {
   private static final TestSql SQL = TestSql.inNewSchema();
-  private static final Pattern READS_SAMPLES =
-      Pattern.compile("\\bx\\b|OVER|\\(\\*\\)");
+  private static final Pattern READS_SAMPLES = Pattern.compile("\\bx\\b|OVER|\\(\\*\\)");
 
   @BeforeAll
   static void createSamples() {
@@ -45,7 +44,8 @@ class FunctionsTest {
   @MethodSource({"examples", "cases"})
   void gives(String expression, String expected) {
     try {
-      String from = READS_SAMPLES.matcher(expression.replaceAll("'[^']*'", "")).find() ? " FROM samples" : "";
+      String from =
+          READS_SAMPLES.matcher(expression.replaceAll("'[^']*'", "")).find() ? " FROM samples" : "";
       assertThat(String.join(", ", SQL.run("SELECT " + expression + from).lines()))
           .as(expression)
           .isEqualTo(expected);

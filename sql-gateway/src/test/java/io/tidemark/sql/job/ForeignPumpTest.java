@@ -196,7 +196,8 @@ class ForeignPumpTest {
   void aTopicThatIsCreatedAgainIsNotReadFromTheOldOffsets() {
     create("n INT", "start 'earliest'");
     produce("{'n':1}");
-    sql.run("CREATE TABLE t (n INT); CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM n FROM f");
+    sql.run(
+        "CREATE TABLE t (n INT); CREATE PUMP p STARTED AS INSERT INTO t SELECT STREAM n FROM f");
     awaitRows("SELECT * FROM t", "1");
     sql.run("ALTER PUMP p STOP");
     KafkaTools.answer(KafkaTools.ADMIN.deleteTopics(List.of(topic)).all());
