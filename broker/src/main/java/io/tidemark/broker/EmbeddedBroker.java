@@ -57,6 +57,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     EmbeddedBroker broker =
         new EmbeddedBroker(new KafkaRaftServer(config, Time.SYSTEM), clientPort);
     try {
+      CrashFence.await(broker.server);
       broker.server.startup();
     } catch (RuntimeException e) {
       broker.close();
