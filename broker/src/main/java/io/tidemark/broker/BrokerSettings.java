@@ -62,13 +62,15 @@ final class BrokerSettings {
       set(topic + ".num.partitions", 1);
       set(topic + ".segment.bytes", 16 * MIB);
     }
+    // A running broker that is fenced skips commit markers (see CrashFence), and has nobody to hand
+    // over to. So neither a stall nor a shutdown fences it: only its successor's start does.
+    set("broker.session.timeout.ms", Integer.MAX_VALUE);
+    set("controlled.shutdown.enable", false);
     set("transaction.state.log.min.isr", 1);
     set("share.coordinator.state.topic.min.isr", 1);
   }
 
   private void startQuickly() {
-    // After a crash, the controller refuses the broker until its predecessor's session runs out.
-    set("broker.session.timeout.ms", 2_000);
     set("broker.heartbeat.interval.ms", 250);
     set("group.initial.rebalance.delay.ms", 0);
     set("group.min.session.timeout.ms", 500);
