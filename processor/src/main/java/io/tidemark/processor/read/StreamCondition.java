@@ -3,6 +3,7 @@ package io.tidemark.processor.read;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Times;
@@ -16,7 +17,9 @@ final class StreamCondition {
 
   static StreamStatus of(StreamPosition position, Table table, VersionLog log, long now) {
     if (position.initialRows()) {
-      return new StreamStatus(log.head().version() > 1, false, null);
+      TableHead head = log.head();
+      return new StreamStatus(
+          head.version() > position.version() || head.counters().rows() > 0, false, null);
     } else if (position.version() >= log.head().version()) {
       return new StreamStatus(false, false, null);
     } else if (position.version() < log.head().floor()) {
