@@ -29,6 +29,11 @@ public final class HttpApi implements AutoCloseable {
   /** How long a connection may be silent, or a reader leave a reply unread. */
   private static final Duration IDLE = Duration.ofMinutes(10);
 
+  /** A reply counts as over a moment before Jetty has sent it, so a stop waits for connections. */
+  private static final Duration DRAIN = Duration.ofSeconds(5);
+
+  private static final Duration IDLE_WHILE_STOPPING = Duration.ofMillis(500);
+
   private final InetAddress host;
   private final Exchanges exchanges;
   private final Javalin javalin;
@@ -107,12 +112,14 @@ public final class HttpApi implements AutoCloseable {
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.http.prefer405over404 = true;
     config.jetty.modifyServer(server -> server.setErrorHandler(Errors::refuseMalformed));
+    config.jetty.modifyServer(server -> server.setStopTimeout(DRAIN.toMillis()));
     config.jetty.addConnector(
         (server, http) -> {
           ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
           connector.setHost(host.getHostAddress());
           connector.setPort(port);
           connector.setIdleTimeout(IDLE.toMillis());
+          connector.setShutdownIdleTimeout(IDLE_WHILE_STOPPING.toMillis());
           connector.setAcceptQueueSize(1_024);
           return connector;
         });
