@@ -8,12 +8,14 @@ import io.tidemark.cli.server.Server;
 import io.tidemark.cli.server.ServerSettings;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.registry.RegistrySettings;
+import io.tidemark.sql.access.Security;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -39,7 +41,7 @@ final class ServerCommand implements Callable<Integer> {
   @Option(
       names = "--host",
       paramLabel = "HOST",
-      description = "The loopback address to serve HTTP on (127.0.0.1).")
+      description = "The address to listen on (127.0.0.1). Beyond loopback it needs --tokens.")
   String host = "127.0.0.1";
 
   @Option(
@@ -97,6 +99,8 @@ final class ServerCommand implements Callable<Integer> {
       description = "A properties file with that registry's credentials and TLS settings.")
   @Nullable Path registryConfig;
 
+  @Mixin SecurityOptions securityOptions = new SecurityOptions();
+
   ServerCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -126,9 +130,10 @@ final class ServerCommand implements Callable<Integer> {
       throw new Refusal(
           "--no-fsync is for the embedded broker. Leave it out with --bootstrap-servers.");
     }
+    Security security = securityOptions.security();
     return new ServerSettings(
         dataDirectory.toAbsolutePath().normalize(),
-        ServerSettings.loopback(host),
+        ServerSettings.address(host, security),
         port,
         project,
         shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
@@ -136,7 +141,8 @@ final class ServerCommand implements Callable<Integer> {
             ? new Kafka.Embedded(kafkaPort, noFsync ? Durability.NO_FSYNC : Durability.FSYNC)
             : new Kafka.Outside(bootstrapServers),
         kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig),
-        registry());
+        registry(),
+        security);
   }
 
   private @Nullable RegistrySettings registry() {

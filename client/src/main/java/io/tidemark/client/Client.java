@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +38,20 @@ public final class Client {
 
   /** A client of the server at an address such as {@code http://127.0.0.1:8480}. */
   public static Client of(URI url) {
-    if (url.getHost() == null
+    if (url.toString().contains("@")) {
+      throw new IllegalArgumentException(
+          "A server's address holds no user or password. Give a token instead.");
+    } else if (url.getHost() == null
         || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
       throw new IllegalArgumentException(
           "'" + url + "' is not a server's address. Write it like http://127.0.0.1:8480.");
     }
-    HttpClient http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
-    return new Client(http, url.toString().replaceAll("/+$", ""), null);
+    return new Client(connections().build(), url.toString().replaceAll("/+$", ""), null);
+  }
+
+  /** Trusts the certificates that the context trusts, such as those of a private authority. */
+  public Client withTls(SSLContext context) {
+    return new Client(connections().sslContext(context).build(), url, token);
   }
 
   public Client withToken(String token) {
@@ -96,6 +100,12 @@ public final class Client {
     read(send(to("/health").timeout(Duration.ofSeconds(10))));
   }
 
+  private static HttpClient.Builder connections() {
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .connectTimeout(Duration.ofSeconds(10));
+  }
+
   private HttpRequest.Builder sql(Request request, String accept) {
     try {
       return to("/v1/sql")
@@ -116,7 +126,16 @@ public final class Client {
     HttpResponse<InputStream> response;
     try {
       response = http.send(request.build(), BodyHandlers.ofInputStream());
-    } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
+    } catch (SSLHandshakeException e) {
+      throw SqlException.of(
+          "UNAVAILABLE",
+          "No TLS connection to "
+              + url
+              + " could be made: "
+              + e.getMessage()
+              + ". Use a name that the server's certificate has, and trust its authority (--tls-ca).",
+          e);
+    } catch (ConnectException | HttpConnectTimeoutException e) {
       throw SqlException.of(
           "UNAVAILABLE",
           "Cannot connect to "

@@ -49,6 +49,11 @@ public final class Server implements AutoCloseable {
     // First, so that a port in use is refused at once and /health can say what is going on.
     HttpApi http = listen();
     api = http;
+    if (!settings.host().isLoopbackAddress() && settings.security().certificate() == null) {
+      LoggerFactory.getLogger(Server.class)
+          .warn(
+              "Tokens and data cross the network unencrypted. Give --tls-cert and --tls-key, unless a proxy adds TLS.");
+    }
     try {
       bootstrapServers = kafka();
       Node running = keep(Node.start(nodeConfig()));
@@ -121,7 +126,8 @@ public final class Server implements AutoCloseable {
           settings.host(),
           settings.port(),
           settings.stateDirectory().resolve("spool"),
-          HttpLimits.DEFAULT);
+          HttpLimits.DEFAULT,
+          settings.security());
     } catch (UncheckedIOException e) {
       throw cannotListen(settings.port(), "--port", e);
     }

@@ -2,6 +2,7 @@ package io.tidemark.cli.server;
 
 import io.tidemark.broker.Durability;
 import io.tidemark.schemas.registry.RegistrySettings;
+import io.tidemark.sql.access.Security;
 import java.io.IOException;
 import java.io.Reader;
 import java.net.InetAddress;
@@ -23,7 +24,8 @@ public record ServerSettings(
     OptionalInt shards,
     Kafka kafka,
     Map<String, String> kafkaProperties,
-    @Nullable RegistrySettings registry) {
+    @Nullable RegistrySettings registry,
+    Security security) {
 
   /** For a node on free ports whose data nobody will miss. */
   public static ServerSettings throwAway(Path directory) {
@@ -35,14 +37,15 @@ public record ServerSettings(
         OptionalInt.of(1),
         new Kafka.Embedded(0, Durability.NO_FSYNC),
         Map.of(),
-        null);
+        null,
+        Security.NONE);
   }
 
-  /** The address of {@code host}, which is refused unless it is a loopback one. */
-  public static InetAddress loopback(String host) {
+  /** The address of {@code host}, which without tokens is refused unless it is a loopback one. */
+  public static InetAddress address(String host, Security security) {
     try {
       InetAddress address = InetAddress.getAllByName(host)[0];
-      if (address.isLoopbackAddress()) {
+      if (address.isLoopbackAddress() || security.tokens() != null) {
         return address;
       }
     } catch (UnknownHostException e) {
@@ -52,7 +55,7 @@ public record ServerSettings(
         "--host "
             + host
             + " is not a loopback address. The server has no tokens, so anyone who"
-            + " reached it could run any SQL. Use 127.0.0.1.");
+            + " reached it could run any SQL. Give --tokens FILE, or use 127.0.0.1.");
   }
 
   public static Map<String, String> properties(Path file) {

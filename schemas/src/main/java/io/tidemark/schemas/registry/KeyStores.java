@@ -4,6 +4,7 @@ import static io.tidemark.schemas.registry.RegistrySettings.KEYSTORE;
 import static io.tidemark.schemas.registry.RegistrySettings.TRUSTSTORE;
 
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.tls.Pem;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -11,8 +12,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.KeyManager;
@@ -65,7 +64,7 @@ final class KeyStores {
     String type = settings.getOrDefault(store + ".type", "PKCS12");
     try (InputStream file = Files.newInputStream(Path.of(location))) {
       if (type.equalsIgnoreCase("PEM") && store.equals(TRUSTSTORE)) {
-        return certificates(file);
+        return Pem.trustStore(Path.of(location));
       }
       KeyStore keys = KeyStore.getInstance(type);
       keys.load(file, password(store, settings));
@@ -74,16 +73,6 @@ final class KeyStores {
       throw ErrorCode.INVALID_VALUE.error(
           location + " cannot be read (" + e + "). Check the settings " + store + ".*.", e);
     }
-  }
-
-  private static KeyStore certificates(InputStream pem)
-      throws IOException, GeneralSecurityException {
-    KeyStore keys = KeyStore.getInstance("PKCS12");
-    keys.load(null, null);
-    for (Certificate one : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-      keys.setCertificateEntry("certificate" + keys.size(), one);
-    }
-    return keys;
   }
 
   private static char @Nullable [] password(String store, Map<String, String> settings) {

@@ -2,6 +2,7 @@ package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.session.Changes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 record ChangesRoute(Backend backend) implements Exchange.Route {
   @Override
   public void serve(Context context, Exchange exchange) throws IOException {
+    Guard.role(context).require(Role.WRITE, "Applying changes");
     Fields fields = Fields.ofQuery(context.queryString());
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
     long most = exchange.limits().sqlBytes();

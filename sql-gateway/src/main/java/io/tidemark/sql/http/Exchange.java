@@ -10,10 +10,12 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
+import org.jspecify.annotations.Nullable;
 
 /** One request that runs statements, from its first byte to the last byte of its reply. */
 final class Exchange {
@@ -26,11 +28,13 @@ final class Exchange {
   private final Path spoolDirectory;
   private final HttpLimits limits;
   private final Set<Exchange> open;
+  private final Optional<Guard.Caller> caller;
+  private final boolean encrypted;
   private final SocketChannel socket;
   private final Outbox outbox;
   private final Cancellation cancellation = new Cancellation();
   private boolean replying;
-  private volatile boolean stopping;
+  private volatile @Nullable TidemarkException interruption;
 
   /** The set holds this exchange from when its body has been read until it ends. */
   Exchange(Context context, Path spoolDirectory, HttpLimits limits, Set<Exchange> open) {
@@ -43,7 +47,11 @@ final class Exchange {
             .getConnectionMetaData()
             .getConnection()
             .getEndPoint();
-    this.socket = (SocketChannel) connection.getTransport();
+    this.caller = Guard.caller(context);
+    this.encrypted = connection instanceof EndPoint.Wrapper;
+    this.socket =
+        (SocketChannel)
+            (connection instanceof EndPoint.Wrapper tls ? tls.unwrap() : connection).getTransport();
     this.outbox = new Outbox(context.res(), connection);
   }
 
@@ -95,6 +103,10 @@ final class Exchange {
     return socket;
   }
 
+  boolean isEncrypted() {
+    return encrypted;
+  }
+
   Spool spool() {
     return new Spool(spoolDirectory);
   }
@@ -106,13 +118,25 @@ final class Exchange {
 
   /** The server is stopping. */
   void stop() {
-    stopping = true;
-    cancellation.cancel();
+    interrupt(Exchanges.stopping());
+  }
+
+  /** A live query would otherwise outlast its token for ever. */
+  void endIfRevoked() {
+    if (interruption == null && caller.filter(Guard.Caller::isRevoked).isPresent()) {
+      interrupt(ErrorCode.UNAUTHENTICATED.error("The token was revoked. Use another."));
+    }
   }
 
   /** The error as the client should hear it: a statement that a stop cancelled may be retried. */
   TidemarkException explain(TidemarkException error) {
-    return stopping && error.code() == ErrorCode.CANCELLED ? Exchanges.stopping() : error;
+    TidemarkException reason = interruption;
+    return reason != null && error.code() == ErrorCode.CANCELLED ? reason : error;
+  }
+
+  private void interrupt(TidemarkException reason) {
+    interruption = reason;
+    cancellation.cancel();
   }
 
   private void fail(TidemarkException error) {

@@ -49,7 +49,10 @@ final class Exchanges implements AutoCloseable {
             new SynchronousQueue<>(),
             threads("request"));
     watcher.scheduleWithFixedDelay(
-        () -> Hangups.among(List.copyOf(open)).forEach(Exchange::abandon),
+        () -> {
+          Hangups.among(List.copyOf(open)).forEach(Exchange::abandon);
+          open.forEach(Exchange::endIfRevoked);
+        },
         HANGUP_CHECK_MILLIS,
         HANGUP_CHECK_MILLIS,
         TimeUnit.MILLISECONDS);

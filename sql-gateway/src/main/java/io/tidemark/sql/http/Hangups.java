@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Finds clients that have gone. Jetty does not read a connection while its request runs, so it
  * would notice only at the next write. A socket that is readable but has no bytes has ended, and
- * asking takes nothing from a pipelined request.
+ * asking takes nothing from a pipelined request. A TLS client says goodbye in bytes that only Jetty
+ * can read, so there any bytes count as the end, and requests cannot be pipelined.
  */
 final class Hangups {
   private static final Logger LOG = LoggerFactory.getLogger(Hangups.class);
@@ -36,7 +37,8 @@ final class Hangups {
       }
       selector.selectNow();
       for (SelectionKey key : selector.selectedKeys()) {
-        if (key.attachment() instanceof Exchange exchange && hasNoBytes(exchange)) {
+        if (key.attachment() instanceof Exchange exchange
+            && (exchange.isEncrypted() || hasNoBytes(exchange))) {
           gone.add(exchange);
         }
       }

@@ -11,6 +11,7 @@ import io.javalin.util.JavalinException;
 import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Security;
 import io.tidemark.sql.session.Gateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,7 +21,6 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
-import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 import org.jspecify.annotations.Nullable;
 
@@ -35,19 +35,28 @@ public final class HttpApi implements AutoCloseable {
   private static final Duration IDLE_WHILE_STOPPING = Duration.ofMillis(500);
 
   private final InetAddress host;
+  private final Security security;
   private final Exchanges exchanges;
   private final Javalin javalin;
   private volatile @Nullable Backend backend;
 
-  private HttpApi(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
+  private HttpApi(
+      InetAddress host, int port, Path spoolDirectory, HttpLimits limits, Security security) {
     this.host = host;
+    this.security = security;
     this.exchanges = new Exchanges(spoolDirectory, limits);
     this.javalin =
         Javalin.create(
             config -> {
-              listen(config, host, port);
+              listen(config, host, port, security);
+              config.routes.before(new Guard(security.tokens())::check);
               route(config.routes, exchanges, this::ready);
             });
+  }
+
+  /** Starts it with neither tokens nor TLS. */
+  public static HttpApi start(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
+    return start(host, port, spoolDirectory, limits, Security.NONE);
   }
 
   /**
@@ -57,8 +66,9 @@ public final class HttpApi implements AutoCloseable {
    * @param spoolDirectory where large bodies and replies wait; made when it is needed
    * @throws UncheckedIOException if the port cannot be bound
    */
-  public static HttpApi start(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
-    HttpApi api = new HttpApi(host, port, spoolDirectory, limits);
+  public static HttpApi start(
+      InetAddress host, int port, Path spoolDirectory, HttpLimits limits, Security security) {
+    HttpApi api = new HttpApi(host, port, spoolDirectory, limits, security);
     try {
       api.javalin.start();
       return api;
@@ -77,9 +87,12 @@ public final class HttpApi implements AutoCloseable {
     backend = new Backend(database, gateway);
   }
 
+  /** Where this machine reaches it. */
   public URI url() {
+    InetAddress address = host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host;
     try {
-      return new URI("http", null, host.getHostAddress(), javalin.port(), null, null, null);
+      return new URI(
+          security.scheme(), null, address.getHostAddress(), javalin.port(), null, null, null);
     } catch (URISyntaxException e) {
       throw new IllegalStateException(e);
     }
@@ -105,7 +118,7 @@ public final class HttpApi implements AutoCloseable {
     return current;
   }
 
-  private static void listen(JavalinConfig config, InetAddress host, int port) {
+  private static void listen(JavalinConfig config, InetAddress host, int port, Security security) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -115,7 +128,8 @@ public final class HttpApi implements AutoCloseable {
     config.jetty.modifyServer(server -> server.setStopTimeout(DRAIN.toMillis()));
     config.jetty.addConnector(
         (server, http) -> {
-          ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
+          ServerConnector connector =
+              new ServerConnector(server, Tls.protocols(http, security.certificate()));
           connector.setHost(host.getHostAddress());
           connector.setPort(port);
           connector.setIdleTimeout(IDLE.toMillis());
@@ -126,7 +140,6 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private static void route(RoutesConfig routes, Exchanges exchanges, Supplier<Backend> ready) {
-    routes.before(Origins::check);
     Handler health = context -> Json.reply(context, Json.MEDIA_TYPE, ready.get().health());
     routes.get("/health", health);
     routes.head("/health", health);

@@ -4,6 +4,7 @@ import io.javalin.http.Context;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.load.LoadFormat;
 import io.tidemark.sql.load.Loader;
 import io.tidemark.sql.session.Load;
@@ -24,6 +25,7 @@ import java.util.function.Consumer;
 record LoadRoute(Backend backend) implements Exchange.Route {
   @Override
   public void serve(Context context, Exchange exchange) throws IOException {
+    Guard.role(context).require(Role.WRITE, "Loading rows");
     Fields fields = Fields.ofQuery(context.queryString());
     LoadFormat format = LoadFormat.ofContentType(context.header("Content-Type"));
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);

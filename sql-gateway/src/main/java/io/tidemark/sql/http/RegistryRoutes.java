@@ -9,6 +9,7 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import io.tidemark.schemas.registry.SchemaRegistry.SubjectVersion;
+import io.tidemark.sql.access.Role;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.util.List;
@@ -92,6 +93,7 @@ record RegistryRoutes(Supplier<SchemaRegistry> registry) {
   }
 
   private Object register(Context context) {
+    Guard.role(context).require(Role.WRITE, "Registering a schema");
     return Map.of("id", registry.get().register(context.pathParam("subject"), posted(context)));
   }
 

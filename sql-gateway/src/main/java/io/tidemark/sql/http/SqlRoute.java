@@ -31,7 +31,13 @@ record SqlRoute(Backend backend) implements Exchange.Route {
       String sql = read(context, fields, exchange.limits(), claim);
       claim.decoded();
       Request request =
-          new Request(sql, fields.parameters, fields.schema, fields.requestId, fields.timeout);
+          new Request(
+              sql,
+              fields.parameters,
+              fields.schema,
+              fields.requestId,
+              fields.timeout,
+              Guard.role(context));
       backend.gateway().run(request, exchange.reply(fields.int64), exchange.cancellation());
     }
   }

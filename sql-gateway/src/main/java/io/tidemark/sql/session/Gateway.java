@@ -60,6 +60,7 @@ public final class Gateway implements AutoCloseable {
     Call call = new Call(database, activity, reply, cancellation, request.timeout());
     call.answer(
         () -> {
+          Rights.check(request.sql(), request.role(), call);
           Script script = new Script(request.sql());
           Scope scope =
               new Scope(

@@ -1,5 +1,6 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.sql.access.Role;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,17 @@ public record Request(
     List<?> parameters,
     @Nullable String schema,
     @Nullable String requestId,
-    Duration timeout) {
+    Duration timeout,
+    Role role) {
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
+
+  /** For a caller in this process, who may do everything. */
+  public Request(
+      String sql,
+      List<?> parameters,
+      @Nullable String schema,
+      @Nullable String requestId,
+      Duration timeout) {
+    this(sql, parameters, schema, requestId, timeout, Role.ADMIN);
+  }
 }

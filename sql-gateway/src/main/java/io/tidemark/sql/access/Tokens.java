@@ -1,0 +1,105 @@
+package io.tidemark.sql.access;
+
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The tokens that a file grants at this moment. A mistake in the file never keeps a token alive: a
+ * bad line grants nothing, and a file that cannot be read lets nobody in.
+ */
+public final class Tokens {
+  private static final Logger LOG = LoggerFactory.getLogger(Tokens.class);
+
+  /** A file's time is too coarse to show every change, so it is also read this often. */
+  private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
+
+  /** What was read, which is null if the file was unusable. */
+  private record Reading(List<?> stamp, long nanos, @Nullable TokenFile file) {
+    boolean isCurrent(List<?> now) {
+      return stamp.equals(now) && System.nanoTime() - nanos < TRUSTED_FOR.toNanos();
+    }
+  }
+
+  private final Path path;
+  private volatile Reading reading;
+
+  /** Throws INVALID_VALUE unless every line is right. */
+  public Tokens(Path path) throws IOException {
+    this.path = path;
+    this.reading = new Reading(stamp(), System.nanoTime(), read(path).checked());
+  }
+
+  public static TokenFile read(Path path) throws IOException {
+    return new TokenFile(
+        path.toString(), new String(Files.readAllBytes(path), StandardCharsets.UTF_8));
+  }
+
+  /** Throws UNAVAILABLE while the file is unusable, so that clients try again. */
+  public Optional<Grant> find(String token) {
+    TokenFile file = current();
+    if (file == null) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The server cannot read its token file, and its log says why. Try again later.");
+    }
+    return file.find(token);
+  }
+
+  /** Whether the file can be read, and no longer gives this token the rights that it had. */
+  public boolean hasWithdrawn(Grant grant) {
+    TokenFile file = current();
+    return file != null
+        && file.grants().stream()
+            .noneMatch(now -> now.has(grant.hash()) && now.role().compareTo(grant.role()) >= 0);
+  }
+
+  private @Nullable TokenFile current() {
+    Reading last = reading;
+    return (last.isCurrent(stamp()) ? last : reread()).file();
+  }
+
+  private synchronized Reading reread() {
+    List<?> stamp = stamp();
+    if (reading.isCurrent(stamp)) {
+      return reading;
+    }
+    TokenFile before = reading.file();
+    TokenFile file = null;
+    try {
+      file = read(path);
+      if (before == null || !before.text().equals(file.text())) {
+        LOG.info("{} changed. Tokens: {}.", path, file.grants());
+        file.faults().forEach(fault -> LOG.warn("A line grants nothing. {}", fault));
+      }
+    } catch (IOException | TidemarkException e) {
+      if (before != null) {
+        LOG.error(
+            "No token is accepted until {} can be read: {}",
+            path,
+            e instanceof IOException ? e.toString() : e.getMessage());
+      }
+    }
+    reading = new Reading(stamp, System.nanoTime(), file);
+    return reading;
+  }
+
+  private List<?> stamp() {
+    try {
+      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+      return Arrays.asList(file.fileKey(), file.lastModifiedTime(), file.size());
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
+}

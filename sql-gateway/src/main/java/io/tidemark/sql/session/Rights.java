@@ -1,0 +1,65 @@
+package io.tidemark.sql.session;
+
+import io.tidemark.processor.work.Reservation;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Role;
+import io.tidemark.sql.syntax.Control;
+import io.tidemark.sql.syntax.Inspection;
+import io.tidemark.sql.syntax.Script;
+import io.tidemark.sql.syntax.Statement;
+import io.tidemark.sql.syntax.Write;
+import org.jspecify.annotations.Nullable;
+
+/** The role that each statement needs. */
+final class Rights {
+  private Rights() {}
+
+  /** Refuses the whole request if any statement that could run needs more than the role. */
+  static void check(String sql, Role role, Call call) {
+    if (role == Role.ADMIN) {
+      return;
+    }
+    Script script = new Script(sql);
+    for (int number = 1; !script.isAtEnd(); number++) {
+      call.focus(number, null);
+      Statement statement = next(script, call);
+      if (statement == null) {
+        break;
+      }
+      call.focus(number, statement.position());
+      role.require(needed(statement), "This statement");
+    }
+    call.focus(1, null);
+  }
+
+  /** What is not listed needs the highest role, so a new kind of statement starts out closed. */
+  private static Role needed(Statement statement) {
+    if (statement instanceof Inspection
+        || statement instanceof Control.Use
+        || statement instanceof Control.Begin
+        || statement instanceof Control.Commit
+        || statement instanceof Control.Rollback) {
+      return Role.READ;
+    }
+    return statement instanceof Write ? Role.WRITE : Role.ADMIN;
+  }
+
+  /** Null at a syntax error, where the session will stop too, having run what came before. */
+  private static @Nullable Statement next(Script script, Call call) {
+    try (Workspace workspace = call.workspace()) {
+      Reservation memory = workspace.reserve("parsing the statement");
+      return script.next(
+          bytes -> {
+            workspace.check();
+            memory.grow(bytes);
+          });
+    } catch (TidemarkException e) {
+      if (e.code() == ErrorCode.SYNTAX_ERROR) {
+        return null;
+      }
+      throw e;
+    }
+  }
+}
