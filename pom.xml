@@ -272,6 +272,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,30 @@
+package io.tidemark.benchmarks;
+
+import java.nio.file.Path;
+
+/** The systems, in the order in which they run. */
+enum Entrant {
+  TIDEMARK("Tidemark"),
+  KAFKA("Bare Kafka"),
+  PAIMON("Paimon"),
+  FLUSS("Fluss"),
+  TIDEMARK_FSYNC("Tidemark, fsync"),
+  POSTGRES("PostgreSQL, fsync");
+
+  final String title;
+
+  Entrant(String title) {
+    this.title = title;
+  }
+
+  Contender start(Path launcher, Path directory) throws Exception {
+    return switch (this) {
+      case TIDEMARK -> new Tidemark(new TidemarkServer(launcher, directory, "--no-fsync"));
+      case KAFKA -> new BareKafka(new TidemarkServer(launcher, directory, "--no-fsync"));
+      case PAIMON -> new Paimon(directory);
+      case FLUSS -> new Fluss(directory);
+      case TIDEMARK_FSYNC -> new Tidemark(new TidemarkServer(launcher, directory));
+      case POSTGRES -> new Postgres(directory);
+    };
+  }
+}

@@ -1,0 +1,29 @@
+package io.tidemark.benchmarks;
+
+/** The rows of the report. */
+enum Figure {
+  INSERTS("W1a, ascending inserts, rows/s"),
+  UPDATES("W1b, random updates, rows/s"),
+  COMMIT("W2, one-row commit, p50 ms"),
+  COMMIT_P99("W2, one-row commit, p99 ms"),
+  COMMITS_ONE("W2, one client, commits/s"),
+  COMMITS_MANY("W2, 64 clients, commits/s"),
+  CONSUME("W3, consume changes, p50 ms"),
+  READ("W4, read by key, p50 ms"),
+  SCAN("W5, scan, p50 ms"),
+  SCAN_OLD("W5, scan with 1% changed since, p50 ms"),
+  LIVE("W6, commit to live result, p50 ms"),
+  LIVE_P99("W6, commit to live result, p99 ms"),
+  LARGE_INSERTS("Scale, W1a on the large table, rows/s"),
+  LARGE_UPDATES("Scale, W1b on the large table, rows/s"),
+  LARGE_CONSUME("Scale, W3 on the large table, p50 ms"),
+  UNCROWDED_COMMIT("Scale, W2 before many tables, p50 ms"),
+  CROWDED_COMMIT("Scale, W2 among many tables, p50 ms"),
+  CROWDED_IDLE("Scale, idle among many tables, % of a core");
+
+  final String title;
+
+  Figure(String title) {
+    this.title = title;
+  }
+}

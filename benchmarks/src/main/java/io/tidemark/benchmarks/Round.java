@@ -1,0 +1,108 @@
+package io.tidemark.benchmarks;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
+
+/** One system's turn: the chosen workloads that it can run, in the same order for all. */
+final class Round {
+  /**
+   * What to run, and at which sizes.
+   *
+   * @param duration of each warm-up and each measurement, other than W1's
+   */
+  record Plan(Set<Workload> workloads, int rows, int largeRows, int tables, Duration duration) {}
+
+  private final Contender system;
+  private final Plan plan;
+  private final ObjDoubleConsumer<Figure> figures;
+
+  Round(Contender system, Plan plan, ObjDoubleConsumer<Figure> figures) {
+    this.system = system;
+    this.plan = plan;
+    this.figures = figures;
+  }
+
+  void run() throws Exception {
+    warmUpBulkWrites();
+    try (Table table = system.create("orders")) {
+      Workloads workloads = new Workloads(table, plan.rows, plan.duration);
+      figures.accept(Figure.INSERTS, workloads.insert());
+      if (wants(Workload.W1B)) {
+        figures.accept(Figure.UPDATES, workloads.update(plan.rows));
+      }
+      read(table, workloads);
+      if (wants(Workload.W3) && table instanceof Table.Followed followed) {
+        figures.accept(Figure.CONSUME, workloads.consume(followed).medianMillis());
+      }
+      commit(table, workloads);
+      workloads.check();
+    }
+  }
+
+  /** Runs after the other workloads, which it is compared with. */
+  void scale(Tidemark tidemark) throws Exception {
+    if (wants(Workload.SCALE_ROWS)) {
+      try (TidemarkTable table = tidemark.create("large")) {
+        Workloads workloads = new Workloads(table, plan.largeRows, plan.duration);
+        figures.accept(Figure.LARGE_INSERTS, workloads.insert());
+        figures.accept(Figure.LARGE_UPDATES, workloads.update(plan.rows));
+        figures.accept(Figure.LARGE_CONSUME, workloads.consume(table).medianMillis());
+        workloads.check();
+      }
+    }
+    if (wants(Workload.SCALE_TABLES)) {
+      try (TidemarkTable table = tidemark.create("crowded")) {
+        Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
+        workloads.insert();
+        figures.accept(Figure.UNCROWDED_COMMIT, workloads.commit().medianMillis());
+        tidemark.createTablesWithStreams(plan.tables);
+        figures.accept(Figure.CROWDED_COMMIT, workloads.commit().medianMillis());
+        workloads.check();
+        Thread.sleep(plan.duration.toMillis());
+        figures.accept(Figure.CROWDED_IDLE, tidemark.idlePercent(plan.duration.multipliedBy(4)));
+      }
+    }
+  }
+
+  private void warmUpBulkWrites() throws Exception {
+    try (Table table = system.create("warm_up")) {
+      Workloads workloads = new Workloads(table, plan.rows / 2, plan.duration);
+      workloads.insert();
+      workloads.update(plan.rows / 2);
+    }
+  }
+
+  private void read(Table table, Workloads workloads) throws Exception {
+    if (wants(Workload.W4) && table instanceof Table.Keyed keyed) {
+      figures.accept(Figure.READ, workloads.read(keyed).medianMillis());
+    }
+    if (wants(Workload.W5) && table instanceof Table.Summed summed) {
+      figures.accept(Figure.SCAN, workloads.scan(summed).medianMillis());
+    }
+    if (wants(Workload.W5) && table instanceof Table.Versioned versioned) {
+      figures.accept(Figure.SCAN_OLD, workloads.scanOld(versioned).medianMillis());
+    }
+  }
+
+  private void commit(Table table, Workloads workloads) throws Exception {
+    if (wants(Workload.W2_MANY) && table instanceof Table.Shared shared) {
+      figures.accept(Figure.COMMITS_MANY, workloads.commitTogether(shared));
+    }
+    if (wants(Workload.W2)) {
+      Samples commits = workloads.commit();
+      figures.accept(Figure.COMMIT, commits.medianMillis());
+      figures.accept(Figure.COMMIT_P99, commits.percentileMillis(99));
+      figures.accept(Figure.COMMITS_ONE, commits.perSecond());
+    }
+    if (wants(Workload.W6) && table instanceof TidemarkTable source) {
+      Samples waits = workloads.follow(source);
+      figures.accept(Figure.LIVE, waits.medianMillis());
+      figures.accept(Figure.LIVE_P99, waits.percentileMillis(99));
+    }
+  }
+
+  private boolean wants(Workload workload) {
+    return plan.workloads.contains(workload);
+  }
+}

@@ -1,0 +1,15 @@
+package io.tidemark.benchmarks;
+
+/** What can be chosen to run. W1a always runs, because it fills the table. */
+enum Workload {
+  W1A,
+  W1B,
+  W2,
+  W2_MANY,
+  W3,
+  W4,
+  W5,
+  W6,
+  SCALE_ROWS,
+  SCALE_TABLES
+}
