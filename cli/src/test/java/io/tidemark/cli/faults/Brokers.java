@@ -1,0 +1,117 @@
+package io.tidemark.cli.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.metadata.storage.Formatter;
+
+/** Three stock KRaft brokers, each a controller too, in a process each. */
+final class Brokers implements AutoCloseable {
+  static final int COUNT = 3;
+
+  private final List<Child> processes = new ArrayList<>();
+  private final List<String> addresses = new ArrayList<>();
+  private final Admin admin;
+
+  /** Formats their directories, and starts nothing. */
+  Brokers(Path directory, Ports ports) throws Exception {
+    List<String> controllers = new ArrayList<>();
+    List<String> voters = new ArrayList<>();
+    for (int id = 0; id < COUNT; id++) {
+      addresses.add(Ports.HOST + ":" + ports.take());
+      controllers.add(Ports.HOST + ":" + ports.take());
+      voters.add(id + "@" + controllers.get(id));
+    }
+    String cluster = Uuid.randomUuid().toString();
+    for (int id = 0; id < COUNT; id++) {
+      Path home = directory.resolve("broker-" + id);
+      Path data = Files.createDirectories(home.resolve("data"));
+      format(data, cluster, id);
+      String clients = "PLAINTEXT://" + addresses.get(id);
+      Path settings =
+          configure(
+              home,
+              Map.of(
+                  "node.id", Integer.toString(id),
+                  "log.dirs", data.toString(),
+                  "listeners", clients + ",CONTROLLER://" + controllers.get(id),
+                  "advertised.listeners", clients,
+                  "controller.quorum.voters", String.join(",", voters)));
+      List<String> options =
+          List.of("-Xms128m", "-Xmx320m", "-Dlogback.configurationFile=faults/logback.xml");
+      processes.add(new Child(home, options, "kafka.Kafka", settings.toString()));
+    }
+    admin =
+        Admin.create(
+            Map.of(
+                "bootstrap.servers", bootstrapServers(),
+                "request.timeout.ms", 2000,
+                "default.api.timeout.ms", 4000));
+  }
+
+  List<Child> processes() {
+    return processes;
+  }
+
+  String bootstrapServers() {
+    return String.join(",", addresses);
+  }
+
+  /** Whether every broker is in the cluster, and in sync on every partition. */
+  boolean areInSync() throws InterruptedException {
+    try {
+      Set<String> topics =
+          admin.listTopics(new ListTopicsOptions().listInternal(true)).names().get();
+      return admin.describeCluster().nodes().get().size() == COUNT
+          && admin.describeTopics(topics).allTopicNames().get().values().stream()
+              .flatMap(topic -> topic.partitions().stream())
+              .allMatch(partition -> partition.isr().size() == COUNT);
+    } catch (ExecutionException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    processes.forEach(Child::close);
+    admin.close(Duration.ZERO);
+  }
+
+  private static Path configure(Path home, Map<String, String> own) throws IOException {
+    Properties settings = new Properties();
+    Path file = home.resolve("server.properties");
+    try (InputStream common = Brokers.class.getResourceAsStream("/faults/broker.properties");
+        OutputStream out = Files.newOutputStream(file)) {
+      settings.load(common);
+      settings.putAll(own);
+      settings.store(out, null);
+    }
+    return file;
+  }
+
+  private static void format(Path data, String cluster, int id) throws Exception {
+    new Formatter()
+        .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
+        .setNodeId(id)
+        .setClusterId(cluster)
+        .setControllerListenerName("CONTROLLER")
+        .addDirectory(data.toString())
+        .setMetadataLogDirectory(data.toString())
+        .run();
+  }
+}

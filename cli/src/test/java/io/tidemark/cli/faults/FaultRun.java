@@ -1,0 +1,130 @@
+package io.tidemark.cli.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tidemark.cli.faults.Write.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import org.awaitility.core.ConditionTimeoutException;
+
+/** One run: starts the cluster, works it through the faults, and records the history. */
+final class FaultRun {
+  private final Cluster cluster;
+  private final Report report;
+  private final History history = new History();
+  private final Writers writers;
+  private final Saboteur saboteur;
+
+  FaultRun(Cluster cluster, Report report) {
+    this.cluster = cluster;
+    this.report = report;
+    writers = new Writers(cluster, history, report);
+    saboteur = new Saboteur(cluster, writers, report);
+  }
+
+  /** No new round of faults begins once the limit has passed. */
+  History run(long seed, int faults, Duration limit) throws IOException, InterruptedException {
+    start();
+    try (TopicReader topic = topicReader("bystander")) {
+      Workload workload =
+          new Workload(
+              seed, writers, new Readers(cluster, writers, history, report), topic, report);
+      try (workload) {
+        play(Fault.schedule(seed, faults), workload, limit);
+      }
+      // These leave the stream something to hold, and the pump nothing to do.
+      saboteur.insist(Kind.EVENTS, cluster.nodes().get(0));
+      saboteur.awaitRecovery();
+      history.topic = topic.readToEnd();
+    }
+    try (TopicReader topic = topicReader("latecomer");
+        TopicReader group = topicReader(TopicReader.STREAM_GROUP)) {
+      history.topicAfterwards = topic.readToEnd();
+      history.topicAfterGroup = group.readToEnd();
+    }
+    history.states = states();
+    rebuild();
+    count();
+    return history;
+  }
+
+  private void start() throws IOException {
+    report.say("Starting " + cluster.processes());
+    cluster.processes().forEach(Child::start);
+    Patience.until("the brokers start", cluster.brokers()::areInSync);
+    try (InputStream schema = FaultRun.class.getResourceAsStream("/faults/schema.sql")) {
+      new Inspector(cluster.nodes().get(0)).rows(new String(schema.readAllBytes(), UTF_8));
+    }
+    saboteur.awaitRecovery();
+  }
+
+  private void play(List<List<Fault>> rounds, Workload workload, Duration limit)
+      throws InterruptedException {
+    long began = System.nanoTime();
+    int faults = 0;
+    for (List<Fault> round : rounds) {
+      if (System.nanoTime() - began > limit.toNanos()) {
+        report.say("Out of time after " + faults + " faults");
+        break;
+      }
+      report.say("Fault " + (faults + 1) + ", after " + history.writes.size() + " writes");
+      faults += round.size();
+      try {
+        saboteur.play(round, workload);
+      } catch (ExecutionException | ConditionTimeoutException e) {
+        report.problem("After " + round + ": " + e.getMessage());
+        cluster.nodes().forEach(node -> node.process().dumpThreads());
+        // The history is still worth checking, if a restart can end the hang.
+        Thread.sleep(1000);
+        cluster.nodes().forEach(node -> node.process().kill());
+        cluster.nodes().forEach(node -> node.process().start());
+        saboteur.awaitRecovery();
+      }
+    }
+    report.time("All faults", began);
+  }
+
+  private void rebuild() {
+    report.say("Deleting every node's state");
+    cluster.nodes().forEach(node -> node.process().kill());
+    cluster.nodes().forEach(Node::deleteState);
+    cluster.nodes().forEach(node -> node.process().start());
+    history.rebuilt = states();
+    // The rebuilt pump must still run. These writes come after the history's end.
+    new Saboteur(cluster, writers.recordingIn(new History()), report).awaitRecovery();
+  }
+
+  private List<State> states() {
+    return cluster.nodes().stream().map(node -> new Inspector(node).state()).toList();
+  }
+
+  private TopicReader topicReader(String group) {
+    return new TopicReader(cluster.brokers().bootstrapServers(), group);
+  }
+
+  private void count() {
+    for (Kind kind : Kind.values()) {
+      Log log = new Log(history.log(kind));
+      history.writes.stream()
+          .filter(write -> write.kind() == kind)
+          .forEach(
+              write -> {
+                report.count("Writes " + write.outcome().name().toLowerCase(Locale.ROOT), 1);
+                if (write.outcome() == Write.Outcome.UNKNOWN && !log.of(write).isEmpty()) {
+                  report.count("Writes unknown that had committed", 1);
+                }
+              });
+      report.count("Versions made by " + kind, log.byVersion().size());
+    }
+    report.count("Writes sent again after their acknowledgement", history.repeats.size());
+    report.count("Reads of five tables", history.readings.size());
+    report.count("Reads by time travel", history.travels.size());
+    report.count("Ranges of history answered", history.ranges.size());
+    report.count("Versions seen by live queries", history.liveResults.size());
+    report.count("Records read from the topic", history.topic.size());
+  }
+}

@@ -1,0 +1,44 @@
+package io.tidemark.cli.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.Test;
+
+/** The fault test. See docs/reliability.md for its properties, and for what it does. */
+class FaultsIT {
+  private static final int SHOWN = 10;
+
+  @Test
+  void thePromisesHoldThroughFaults() throws Exception {
+    long seed = Long.getLong("faults.seed", 1);
+    int faults = Integer.getInteger("faults.count", 4);
+    Duration limit = Duration.ofMinutes(Integer.getInteger("faults.minutes", 24 * 60));
+    Ports ports = new Ports(Integer.getInteger("faults.port", 21_200));
+    Path directory = Path.of("target", "faults").toAbsolutePath();
+    Utils.delete(directory.toFile());
+    Report report = new Report(Files.createDirectories(directory));
+    report.say("Seed " + seed + ", " + faults + " faults. The logs are in " + directory);
+
+    History history;
+    try (Cluster cluster = new Cluster(directory, ports, Integer.getInteger("faults.nodes", 2))) {
+      history = new FaultRun(cluster, report).run(seed, faults, limit);
+    } finally {
+      report.summarize();
+    }
+
+    List<String> broken = new ArrayList<>(report.problems());
+    for (Promise promise : Promise.values()) {
+      List<String> violations = promise.violations(history);
+      report.say(promise + ": " + violations.size() + " violations");
+      violations.forEach(violation -> report.trace(promise + ": " + violation));
+      violations.stream().limit(SHOWN).forEach(violation -> broken.add(promise + ": " + violation));
+    }
+    assertThat(broken).isEmpty();
+  }
+}

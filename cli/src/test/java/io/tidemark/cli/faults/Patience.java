@@ -1,0 +1,23 @@
+package io.tidemark.cli.faults;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+
+/** The one limit on waiting. It tells a hang from a slow machine, and is no measure of speed. */
+final class Patience {
+  static final Duration LIMIT = Duration.ofMinutes(3);
+
+  private Patience() {}
+
+  /** Throws Awaitility's ConditionTimeoutException if the condition never holds. */
+  static void until(String what, Callable<Boolean> condition) {
+    Awaitility.await(what)
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(200))
+        .atMost(LIMIT)
+        .until(condition);
+  }
+}

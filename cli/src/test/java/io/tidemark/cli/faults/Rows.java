@@ -1,0 +1,27 @@
+package io.tidemark.cli.faults;
+
+import static java.util.stream.Collectors.toMap;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the rows of replies, whose columns are all integers. */
+final class Rows {
+  private Rows() {}
+
+  /** A key that comes twice is an error. The map can be changed. */
+  static Map<Long, Long> pairs(List<List<Object>> rows) {
+    return new HashMap<>(
+        rows.stream().collect(toMap(row -> (Long) row.get(0), row -> (Long) row.get(1))));
+  }
+
+  static List<Entry> entries(List<List<Object>> rows) {
+    return rows.stream()
+        .map(
+            row ->
+                new Entry(
+                    (Long) row.get(0), (Long) row.get(1), (Long) row.get(2), (Long) row.get(3)))
+        .toList();
+  }
+}

@@ -1,0 +1,94 @@
+package io.tidemark.cli.faults;
+
+import io.tidemark.cli.faults.Write.Kind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/** The clients, a thread each. They rest between requests, to leave the servers some processor. */
+final class Workload implements AutoCloseable {
+  private interface Step {
+    void take(Random random) throws Exception;
+  }
+
+  private static final Duration RUSH = Duration.ofMillis(300);
+
+  private final List<Thread> threads = new ArrayList<>();
+  private final Random seeds;
+  private final Report report;
+  private volatile boolean running = true;
+  private volatile long rushEnds = System.nanoTime();
+
+  Workload(long seed, Writers writers, Readers readers, TopicReader topic, Report report) {
+    seeds = new Random(seed);
+    this.report = report;
+    for (int racer = 0; racer < 2; racer++) {
+      start("transfers", 800, random -> writers.write(Kind.TRANSFER, random));
+      start("events", 400, random -> writers.write(Kind.EVENTS, random));
+      start("consumer", 1000, random -> writers.write(Kind.CONSUME, random));
+      start("reader", 1000, readers::readCurrent);
+    }
+    for (Kind kind : Kind.values()) {
+      start(
+          "rush",
+          20,
+          random -> {
+            while (System.nanoTime() - rushEnds < 0) {
+              writers.write(kind, random);
+            }
+          });
+    }
+    start("repeats", 1500, writers::repeat);
+    start("retention", 10_000, writers::changeRetention);
+    start("time travel", 1500, readers::travel);
+    start("ranges", 1500, readers::readRange);
+    start("live query", 500, random -> readers.followLive(random, () -> running));
+    start("topic", 200, random -> topic.poll());
+  }
+
+  /**
+   * Has more clients write without a rest, and returns in their midst: a fault then meets commits.
+   */
+  void rush() throws InterruptedException {
+    rushEnds = System.nanoTime() + RUSH.toNanos();
+    Thread.sleep(RUSH.toMillis() * 2 / 3);
+  }
+
+  /** Lets each client finish its request, so that every write is in the history. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      running = false;
+      notifyAll();
+    }
+    Patience.until("the clients finish", () -> threads.stream().noneMatch(Thread::isAlive));
+  }
+
+  private void start(String name, int meanRestMillis, Step step) {
+    Random random = new Random(seeds.nextLong());
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                while (rest(1 + random.nextInt(2 * meanRestMillis))) {
+                  step.take(random);
+                }
+              } catch (Exception e) {
+                report.problem("The client '" + name + "' failed: " + e);
+              }
+            },
+            name);
+    thread.setDaemon(true);
+    thread.start();
+    threads.add(thread);
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // A rest that is cut short does no harm.
+  private synchronized boolean rest(long millis) throws InterruptedException {
+    if (running) {
+      wait(millis);
+    }
+    return running;
+  }
+}
