@@ -12,6 +12,10 @@
   <artifactId>tidemark-cli</artifactId>
   <description>The tidemark command</description>
 
+  <properties>
+    <jline.version>4.6.0</jline.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tidemark</groupId>
@@ -35,8 +39,13 @@
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
-      <artifactId>jline-terminal</artifactId>
-      <version>4.6.0</version>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>${jline.version}</version>
     </dependency>
   </dependencies>
 

@@ -5,19 +5,16 @@ import io.tidemark.cli.output.Terminal;
 import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.shell.Conversation;
 import io.tidemark.cli.shell.Shell;
-import io.tidemark.client.Client;
-import io.tidemark.client.Request;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -52,23 +49,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "table (the default), csv or json.")
   Format format = Format.TABLE;
 
-  @Option(names = "--url", paramLabel = "URL", description = "The server (http://127.0.0.1:8480).")
-  String url = "http://127.0.0.1:8480";
-
-  @Option(
-      names = "--schema",
-      paramLabel = "NAME",
-      description = "The schema of unqualified names (default).")
-  @Nullable String schema;
-
-  @Option(names = "--token", paramLabel = "TOKEN", description = "Sent as a bearer token.")
-  @Nullable String token;
-
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "The time that a request may take (300).")
-  int timeoutSeconds = 300;
+  @Mixin ClientOptions server = new ClientOptions();
 
   SqlCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -79,10 +60,8 @@ final class SqlCommand implements Callable<Integer> {
     if (sql != null && file != null) {
       throw new Refusal("Give either -e or -f, not both.");
     }
-    if (timeoutSeconds < 1) {
-      throw new Refusal("--timeout must be at least 1.");
-    }
-    Conversation conversation = new Conversation(client(), this::request, format, terminal);
+    Conversation conversation =
+        new Conversation(server.client(), server::request, format, terminal);
     if (sql == null && file == null && terminal.interactive()) {
       return new Shell(conversation, terminal).run();
     }
@@ -90,20 +69,6 @@ final class SqlCommand implements Callable<Integer> {
     Terminal.Trap trap = terminal.onInterrupt(conversation::cancel);
     try (trap) {
       return conversation.run(text).exitStatus();
-    }
-  }
-
-  private Request request(String text) {
-    Request request = Request.of(text).withTimeout(Duration.ofSeconds(timeoutSeconds));
-    return schema == null ? request : request.withSchema(schema);
-  }
-
-  private Client client() {
-    try {
-      Client client = Client.of(URI.create(url.contains("://") ? url : "http://" + url));
-      return token == null ? client : client.withToken(token);
-    } catch (IllegalArgumentException e) {
-      throw new Refusal("Bad --url or --token: " + e.getMessage());
     }
   }
 
