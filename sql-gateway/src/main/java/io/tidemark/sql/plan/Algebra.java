@@ -2,6 +2,7 @@ package io.tidemark.sql.plan;
 
 import com.google.common.collect.ImmutableList;
 import io.tidemark.schemas.error.ErrorCode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,15 +83,21 @@ final class Algebra {
           .withRemoveSortInSubQuery(false);
   private static final HepProgram PUSH_DOWN = pushDown();
 
-  private final CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-  private final CalciteCatalogReader reader =
-      new CalciteCatalogReader(schema, List.of(), TYPES, CalciteConnectionConfig.DEFAULT);
   private final Map<String, Supplier<Plan>> leaves = new HashMap<>();
   private final Map<String, List<String>> columnNames = new HashMap<>();
+
+  /** The leaves that Calcite has not been shown yet. */
+  private final List<String> undeclared = new ArrayList<>();
+
+  private @Nullable CalciteCatalogReader catalog;
 
   /** What Calcite calls a relation's column. */
   static String column(int index) {
     return "c" + index;
+  }
+
+  static int columnIndex(SqlIdentifier column) {
+    return Integer.parseInt(column.names.get(1).substring(1));
   }
 
   /** A new name for a relation, whose columns users know by the given names. */
@@ -102,11 +109,36 @@ final class Algebra {
 
   /** A table that stands for a plan. */
   SqlIdentifier leaf(String name, Supplier<Plan> plan) {
+    leaves.put(name, plan);
+    undeclared.add(name);
+    return new SqlIdentifier(name, SqlParserPos.ZERO);
+  }
+
+  private Plan leafPlan(String name) {
+    return Objects.requireNonNull(leaves.get(name)).get();
+  }
+
+  private CalciteCatalogReader catalog() {
+    if (catalog == null) {
+      catalog =
+          new CalciteCatalogReader(
+              CalciteSchema.createRootSchema(false, false),
+              List.of(),
+              TYPES,
+              CalciteConnectionConfig.DEFAULT);
+    }
+    for (String name : undeclared) {
+      declare(name, catalog.getRootSchema());
+    }
+    undeclared.clear();
+    return catalog;
+  }
+
+  private void declare(String name, CalciteSchema schema) {
     int width = Objects.requireNonNull(columnNames.get(name)).size();
     RelDataType row =
         TYPES.createStructType(
             Lists.generate(width, i -> VALUE), Lists.generate(width, Algebra::column));
-    leaves.put(name, plan);
     schema.add(
         name,
         new AbstractTable() {
@@ -115,10 +147,12 @@ final class Algebra {
             return row;
           }
         });
-    return new SqlIdentifier(name, SqlParserPos.ZERO);
   }
 
   Plan plan(SqlSelect select) {
+    if (select.getFrom() instanceof SqlIdentifier table && PlainSelect.matches(select)) {
+      return PlainSelect.lower(select, leafPlan(table.getSimple()));
+    }
     Validator validator = new Validator();
     HepPlanner planner = new HepPlanner(PUSH_DOWN);
     RelNode rel =
@@ -128,7 +162,7 @@ final class Algebra {
       planner.setRoot(rel);
       rel = planner.findBestExp();
     }
-    return new Lowering(name -> Objects.requireNonNull(leaves.get(name)).get()).lower(rel);
+    return new Lowering(this::leafPlan).lower(rel);
   }
 
   /** Plans a subquery, a filter and a grouping over an empty table. */
@@ -208,7 +242,7 @@ final class Algebra {
 
   private final class Validator extends SqlValidatorImpl {
     Validator() {
-      super(SqlStdOperatorTable.instance(), reader, TYPES, VALIDATION);
+      super(SqlStdOperatorTable.instance(), catalog(), TYPES, VALIDATION);
     }
 
     /** Every name is known to exist, so Calcite objects to one only where it is not grouped. */
@@ -217,8 +251,7 @@ final class Algebra {
         SqlNode node, Resources.ExInst<SqlValidatorException> error) {
       if (node instanceof SqlIdentifier column && column.names.size() == 2) {
         String name =
-            Objects.requireNonNull(columnNames.get(column.names.get(0)))
-                .get(Integer.parseInt(column.names.get(1).substring(1)));
+            Objects.requireNonNull(columnNames.get(column.names.get(0))).get(columnIndex(column));
         throw ErrorCode.INVALID_STATEMENT
             .error(
                 "Column '"
@@ -234,7 +267,7 @@ final class Algebra {
   /** Builds joins and aggregates directly: Calcite's builder would reshape them by its metadata. */
   private final class Converter extends SqlToRelConverter {
     Converter(SqlValidator validator, RelOptCluster cluster) {
-      super(null, validator, reader, cluster, Algebra::convertlet, CONVERSION);
+      super(null, validator, catalog(), cluster, Algebra::convertlet, CONVERSION);
     }
 
     @Override
