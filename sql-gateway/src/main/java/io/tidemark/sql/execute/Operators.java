@@ -90,6 +90,8 @@ final class Operators {
       return owner -> execution.rows(snapshot.read(it.stream()), owner);
     } else if (plan instanceof Plan.Foreign it) {
       return owner -> execution.rows(snapshot.read(it.stream()), owner);
+    } else if (plan instanceof Plan.Listed it) {
+      return owner -> execution.checked(it.reader().read(it.listing()));
     } else if (plan instanceof Plan.Values values) {
       return owner ->
           execution

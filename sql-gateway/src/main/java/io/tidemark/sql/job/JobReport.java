@@ -6,23 +6,25 @@ import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.foreign.ForeignTopics;
+import io.tidemark.schemas.error.TidemarkException;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a job is doing, as DESC shows it.
  *
- * @param lag the versions that it has yet to read or, from a foreign stream, the records
+ * @param lag the versions that it has yet to read or, from a foreign stream, the records; null
+ *     while that stream's topic cannot be read
  */
 public record JobReport(
-    String state, long lag, @Nullable LocalDateTime lastRun, @Nullable String lastError) {
+    String state, @Nullable Long lag, @Nullable LocalDateTime lastRun, @Nullable String lastError) {
 
   static JobReport of(Job job, JobStatus status, Catalog catalog, ForeignTopics topics) {
     JobDefinition definition = JobDefinition.of(job);
     return new JobReport(
         state(job),
         definition.body() instanceof JobDefinition.Task task
-            ? lag(task, catalog)
+            ? Long.valueOf(lag(task, catalog))
             : lag(job, catalog, topics),
         status.lastRun(),
         definition.haltedBy() == null ? status.lastError() : definition.haltedBy());
@@ -43,15 +45,21 @@ public record JobReport(
         .sum();
   }
 
-  private static long lag(ChangeStream stream, Catalog catalog) {
+  /** The versions that a stream has yet to give. */
+  public static long lag(ChangeStream stream, Catalog catalog) {
     StreamPosition position = catalog.head(stream).position();
     return behind(catalog, stream.table(), position.initialRows() ? 1 : position.version());
   }
 
-  private static long lag(Job flow, Catalog catalog, ForeignTopics topics) {
+  private static @Nullable Long lag(Job flow, Catalog catalog, ForeignTopics topics) {
     long source = FlowGraph.sourceOf(flow);
     if (catalog.object(source).orElse(null) instanceof ForeignStream stream) {
-      return topics.lag(stream, TopicProgress.of(catalog, flow));
+      try {
+        return topics.lag(stream, TopicProgress.of(catalog, flow));
+      } catch (TidemarkException unreadable) {
+        // The job's own error gives the reason, so the rest of the report matters most now.
+        return null;
+      }
     }
     Progress progress = Progress.of(catalog, flow);
     return behind(catalog, source, progress.version()) + (progress.isInitial() ? 1 : 0);

@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /**
  * Runs the jobs that the catalog calls active, from when the database is ready until it is closed.
  * Statements only change the catalog, so a restart is no special case. Only the writer's node needs
  * one; two would apply nothing twice, since a job commits its position under its lock.
  */
-public final class Jobs implements AutoCloseable {
+public final class Jobs implements JobReports, AutoCloseable {
   /** The name of a materialized view's hidden job. */
   public static final String REFRESH = "refresh";
 
@@ -27,7 +27,7 @@ public final class Jobs implements AutoCloseable {
   static final Duration RETRY = Duration.ofMillis(200);
 
   private final Database database;
-  private final Function<Job, TaskBody> tasks;
+  private final BiFunction<Job, JobReports, TaskBody> tasks;
   private final Pool pool;
   private final Map<Long, Runner> runners = new HashMap<>();
   private final Map<Long, JobStatus> statuses = new ConcurrentHashMap<>();
@@ -37,7 +37,7 @@ public final class Jobs implements AutoCloseable {
   private boolean closed;
 
   /** The stack is that of the threads on which jobs are planned. */
-  public Jobs(Database database, Function<Job, TaskBody> tasks, long stackBytes) {
+  public Jobs(Database database, BiFunction<Job, JobReports, TaskBody> tasks, long stackBytes) {
     this.database = database;
     this.tasks = tasks;
     pool = new Pool(stackBytes);
@@ -53,6 +53,7 @@ public final class Jobs implements AutoCloseable {
     return object instanceof Job job ? Optional.of(job) : Optional.empty();
   }
 
+  @Override
   public JobReport report(Job job, Catalog catalog) {
     return JobReport.of(
         job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, database.foreign());
@@ -121,7 +122,7 @@ public final class Jobs implements AutoCloseable {
   private Work work(Job job, Runnable wake) {
     JobDefinition.Body body = JobDefinition.of(job).body();
     return body instanceof JobDefinition.Task task
-        ? new TaskWork(database, job, task, tasks.apply(job))
+        ? new TaskWork(database, job, task, tasks.apply(job, this))
         : new FlowWork(database, job, (JobDefinition.Flow) body, wake);
   }
 }

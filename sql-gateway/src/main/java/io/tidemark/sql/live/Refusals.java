@@ -25,6 +25,8 @@ final class Refusals {
     } else if (plan instanceof Plan.Union || plan instanceof Plan.SetOperation) {
       return purpose.refuse(
           "hold UNION, INTERSECT, EXCEPT or grouping sets", "Run one query for each part.");
+    } else if (plan instanceof Plan.Listed) {
+      return purpose.refuse("read information_schema, which has no versions", FINITE);
     } else if (plan instanceof Plan.Values) {
       return noSource(purpose);
     }

@@ -72,6 +72,9 @@ public final class Explain {
     } else if (plan instanceof Plan.Foreign read) {
       return new Step(
           "Scan topic " + read.stream().options().topic(), names(read.stream().columns()));
+    } else if (plan instanceof Plan.Listed read) {
+      return new Step(
+          "Scan " + Listing.SCHEMA + "." + read.listing().title(), names(read.listing().columns()));
     } else if (plan instanceof Plan.Unconsumed read) {
       return new Step(
           "Changes of stream " + read.stream().name() + ", as " + lower(read.stream().mode()),

@@ -114,6 +114,12 @@ final class FromResolver {
   private From named(Tabular.Named named) {
     planning.countRelation();
     Catalog catalog = planning.snapshot().catalog();
+    Listing listing = context.names().listing(named.name()).orElse(null);
+    if (listing != null && named.travel() == null) {
+      return withColumns(
+              new Plan.Listed(listing, planning.listings()), listing.columns(), Column::name)
+          .called(List.of(catalog.project().name(), Listing.SCHEMA, listing.title()));
+    }
     CatalogObject object = planning.resolve(context.names(), named.name(), "Table");
     List<String> fullName =
         List.of(

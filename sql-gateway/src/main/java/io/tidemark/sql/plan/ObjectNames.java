@@ -36,6 +36,23 @@ public final class ObjectNames {
 
   /** The schema that holds, or would hold, the named object. */
   public Schema schemaOf(List<String> name) {
+    checkProject(name);
+    if (Listing.isSchema(schemaName(name))) {
+      throw Listing.readOnly();
+    }
+    return catalog.schema(schemaName(name));
+  }
+
+  /** Empty unless the name lies in {@code information_schema}, where it must exist. */
+  public Optional<Listing> listing(List<String> name) {
+    if (!Listing.isSchema(schemaName(name))) {
+      return Optional.empty();
+    }
+    checkProject(name);
+    return Optional.of(Listing.named(name.get(name.size() - 1)));
+  }
+
+  private void checkProject(List<String> name) {
     String project = catalog.project().name();
     if (name.size() > 3) {
       throw ErrorCode.INVALID_STATEMENT.error(
@@ -44,7 +61,6 @@ public final class ObjectNames {
       throw ErrorCode.OBJECT_NOT_FOUND.error(
           "Project '" + name.get(0) + "' does not exist here. This one is '" + project + "'.");
     }
-    return catalog.schema(schemaName(name));
   }
 
   /** Empty also where the schema or the project does not exist. */

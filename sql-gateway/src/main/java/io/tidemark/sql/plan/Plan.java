@@ -112,6 +112,14 @@ public sealed interface Plan {
     }
   }
 
+  /** The rows of a view of {@code information_schema}. */
+  record Listed(Listing listing, Listing.Reader reader) implements Plan {
+    @Override
+    public List<DataType> types() {
+      return Lists.map(listing.columns(), Column::type);
+    }
+  }
+
   /** The rows for which the condition is true. */
   record Filter(Plan input, Expr condition) implements Plan {
     @Override

@@ -20,6 +20,7 @@ public final class Planner {
   private final String schema;
   private final ObjectNames names;
   private final List<Expr.Literal> parameters;
+  private final Listing.Reader listings;
 
   /** {@code parameters} are those of the whole request. */
   public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters) {
@@ -27,7 +28,17 @@ public final class Planner {
   }
 
   public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters, Bindings bound) {
+    this(snapshot, schema, parameters, bound, Listing.Reader.NONE);
+  }
+
+  public Planner(
+      Snapshot snapshot,
+      String schema,
+      List<Expr.Literal> parameters,
+      Bindings bound,
+      Listing.Reader listings) {
     this.snapshot = snapshot;
+    this.listings = listings;
     this.schema = schema;
     this.names = new ObjectNames(snapshot.catalog(), schema, bound);
     this.parameters = parameters;
@@ -98,7 +109,7 @@ public final class Planner {
   }
 
   private Planning planning() {
-    return new Planning(snapshot, names, parameters);
+    return new Planning(snapshot, names, parameters, listings);
   }
 
   private static PlannedQuery plan(Node query, Planning planning) {

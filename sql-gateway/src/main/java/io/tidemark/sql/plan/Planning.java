@@ -21,6 +21,7 @@ final class Planning {
   private final Snapshot snapshot;
   private final ObjectNames names;
   private final List<Expr.Literal> parameters;
+  private final Listing.Reader listings;
   private final Map<Object, String> operatorNames = new HashMap<>();
   private final Map<Tabular.Common, Context> definitions = new HashMap<>();
   private final Map<Long, ChangeStream> streams = new TreeMap<>();
@@ -29,7 +30,12 @@ final class Planning {
   private @Nullable Algebra algebra;
   private int relations;
 
-  Planning(Snapshot snapshot, ObjectNames names, List<Expr.Literal> parameters) {
+  Planning(
+      Snapshot snapshot,
+      ObjectNames names,
+      List<Expr.Literal> parameters,
+      Listing.Reader listings) {
+    this.listings = listings;
     this.snapshot = snapshot;
     this.names = names;
     this.parameters = parameters;
@@ -41,6 +47,10 @@ final class Planning {
 
   Snapshot snapshot() {
     return snapshot;
+  }
+
+  Listing.Reader listings() {
+    return listings;
   }
 
   /** Made on demand, since a constant has no need of it. */

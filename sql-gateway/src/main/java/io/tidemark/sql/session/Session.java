@@ -61,7 +61,7 @@ final class Session {
     this.liveQueries = liveQueries;
     this.receipts = receipts;
     this.script = script;
-    this.scope = scope;
+    this.scope = scope.seeing(statements.jobs());
   }
 
   void run() {
@@ -197,7 +197,7 @@ final class Session {
     if (statement instanceof Control.Use use) {
       // Even if this fails in a repeat, later statements must not fall back on the old schema.
       scope = scope.inSchema(use.schema().last().text());
-      scope = scope.inSchema(scope.in(call.database().catalog()).schema(use.schema()).name());
+      scope = scope.inSchema(scope.in(call.database().catalog()).usable(use.schema()));
       call.endInSchema(scope.schema());
       return;
     }

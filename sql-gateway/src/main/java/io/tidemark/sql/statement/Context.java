@@ -29,7 +29,12 @@ public record Context(Snapshot snapshot, Scope scope) {
   }
 
   Planner planner() {
-    return new Planner(snapshot, scope.schema(), scope.parameters(), scope.bindings());
+    return new Planner(
+        snapshot,
+        scope.schema(),
+        scope.parameters(),
+        scope.bindings(),
+        new InformationSchema(this));
   }
 
   PlannedQuery plan(Node query) {

@@ -14,7 +14,7 @@ record CreateSchema(Definition.CreateSchema statement) implements Change {
 
   @Override
   public Effect apply(Context context, Transaction transaction) {
-    String name = context.lookup().schemaName(statement.name());
+    String name = context.lookup().storedName(statement.name());
     if (statement.onConflict() == OnConflict.FAIL
         || transaction.catalog().findSchema(name).isEmpty()) {
       Errors.runAt(

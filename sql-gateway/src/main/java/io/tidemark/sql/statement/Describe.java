@@ -20,6 +20,7 @@ import io.tidemark.schemas.type.Times;
 import io.tidemark.sql.job.JobDefinition;
 import io.tidemark.sql.job.JobReport;
 import io.tidemark.sql.job.Jobs;
+import io.tidemark.sql.plan.Listing;
 import io.tidemark.sql.plan.PlannedQuery;
 import io.tidemark.sql.plan.ViewDefinition;
 import io.tidemark.sql.syntax.Inspection;
@@ -35,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 record Describe(Inspection.Describe statement, Jobs jobs) implements Report {
   @Override
   public Rows open(Context context) {
+    Optional<Listing> listing = context.lookup().listing(statement.name());
+    if (listing.isPresent()) {
+      return columns(listing.get().columns()).rows();
+    }
     ObjectKind kind = statement.kind();
     CatalogObject object =
         kind == null || kind == ObjectKind.TABLE
@@ -164,11 +169,11 @@ record Describe(Inspection.Describe statement, Jobs jobs) implements Report {
     return parameters;
   }
 
-  private static String state(Catalog catalog, CatalogObject stream) {
+  static String state(Catalog catalog, CatalogObject stream) {
     return catalog.isPaused(stream.id()) ? "PAUSED" : "ACTIVE";
   }
 
-  private static @Nullable String topic(Table table) {
+  static @Nullable String topic(Table table) {
     Publication publication = table.publication();
     return publication == null ? null : publication.topic();
   }

@@ -13,6 +13,7 @@ import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.plan.Bindings;
+import io.tidemark.sql.plan.Listing;
 import io.tidemark.sql.plan.Node;
 import io.tidemark.sql.plan.ObjectNames;
 import io.tidemark.sql.plan.Sources;
@@ -22,6 +23,7 @@ import io.tidemark.sql.syntax.QualifiedName;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a statement's names stand for in one catalog, with errors at the name. */
 public final class Lookup {
@@ -41,16 +43,34 @@ public final class Lookup {
 
   /** The schema that a name of one or two parts stands for. */
   public Schema schema(QualifiedName name) {
-    return at(name.position(), () -> catalog.schema(schemaName(name)));
+    return at(name.position(), () -> catalog.schema(storedName(name)));
+  }
+
+  /** The spelling of a schema that can be made current, which {@code information_schema} can. */
+  public String usable(QualifiedName name) {
+    return isBuiltIn(name) ? Listing.SCHEMA : schema(name).name();
+  }
+
+  /** Whether the schema, or else the current one, is {@code information_schema}. */
+  boolean isBuiltIn(@Nullable QualifiedName name) {
+    return name == null
+        ? Listing.isSchema(currentSchema)
+        : isSchemaName(name) && Listing.isSchema(name.last().text());
+  }
+
+  Optional<Listing> listing(QualifiedName name) {
+    return at(name.position(), () -> names.listing(name.texts()));
   }
 
   Schema currentSchema() {
     return catalog.schema(currentSchema);
   }
 
-  /** The last part of a schema's name, once the project before it is checked. */
-  String schemaName(QualifiedName name) {
-    if (!isSchemaName(name)) {
+  /** The name under which the catalog would store a schema, once its project is checked. */
+  String storedName(QualifiedName name) {
+    if (isBuiltIn(name)) {
+      throw Listing.readOnly().at(name.position());
+    } else if (!isSchemaName(name)) {
       throw ErrorCode.OBJECT_NOT_FOUND
           .error(
               "'"
@@ -64,7 +84,7 @@ public final class Lookup {
   }
 
   Optional<Schema> findSchema(QualifiedName name) {
-    return isSchemaName(name) ? catalog.findSchema(name.last().text()) : Optional.empty();
+    return isSchemaName(name) ? catalog.findSchema(storedName(name)) : Optional.empty();
   }
 
   private boolean isSchemaName(QualifiedName name) {

@@ -3,24 +3,31 @@ package io.tidemark.sql.statement;
 import com.google.re2j.Pattern;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Identity;
+import io.tidemark.sql.plan.Listing;
 import io.tidemark.sql.syntax.Inspection;
 import io.tidemark.sql.syntax.ObjectKind;
 import io.tidemark.sql.syntax.QualifiedName;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** SHOW SCHEMAS, TABLES, VIEWS, STREAMS, TASKS and PUMPS. */
 record ShowObjects(Inspection.ShowObjects statement) implements Report {
   @Override
   public Rows open(Context context) {
     Pattern wanted = pattern(Objects.requireNonNullElse(statement.pattern(), "%"));
-    return Rows.ofLines(
-        "Name",
-        context.snapshot().catalog().children(parent(context.lookup())).stream()
-            .filter(object -> Kinds.lists(statement.kind(), object))
-            .map(CatalogObject::name)
-            .filter(wanted::matches)
-            .toList());
+    return Rows.ofLines("Name", names(context.lookup()).filter(wanted::matches).toList());
+  }
+
+  private Stream<String> names(Lookup lookup) {
+    ObjectKind kind = statement.kind();
+    if (kind != ObjectKind.SCHEMA && lookup.isBuiltIn(statement.schema())) {
+      boolean listed = kind == ObjectKind.TABLE || kind == ObjectKind.VIEW;
+      return listed ? Listing.titles().stream() : Stream.empty();
+    }
+    return lookup.catalog().children(parent(lookup)).stream()
+        .filter(object -> Kinds.lists(kind, object))
+        .map(CatalogObject::name);
   }
 
   private long parent(Lookup lookup) {

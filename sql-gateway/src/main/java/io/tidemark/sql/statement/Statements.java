@@ -2,6 +2,7 @@ package io.tidemark.sql.statement;
 
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.job.JobReports;
 import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.syntax.Control;
 import io.tidemark.sql.syntax.Definition;
@@ -18,7 +19,15 @@ public final class Statements implements AutoCloseable {
   public Statements(Database database, Activity activity, long stackBytes) {
     this.database = database;
     this.activity = activity;
-    jobs = new Jobs(database, task -> new StoredTask(database, activity, task), stackBytes);
+    jobs =
+        new Jobs(
+            database,
+            (task, reports) -> new StoredTask(database, activity, reports, task),
+            stackBytes);
+  }
+
+  public JobReports jobs() {
+    return jobs;
   }
 
   public static RowChange write(Write statement) {

@@ -9,6 +9,7 @@ import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.sql.job.JobDefinition;
+import io.tidemark.sql.job.JobReports;
 import io.tidemark.sql.job.TaskBody;
 import io.tidemark.sql.plan.Bindings;
 import io.tidemark.sql.syntax.Definition;
@@ -21,12 +22,14 @@ import java.util.Objects;
 final class StoredTask implements TaskBody {
   private final Database database;
   private final Activity activity;
+  private final JobReports reports;
   private final Job job;
   private final JobDefinition.Task task;
   private final Definition.CreateTask statement;
   private final RowChange dml;
 
-  StoredTask(Database database, Activity activity, Job job) {
+  StoredTask(Database database, Activity activity, JobReports reports, Job job) {
+    this.reports = reports;
     this.database = database;
     this.activity = activity;
     this.job = job;
@@ -83,7 +86,7 @@ final class StoredTask implements TaskBody {
     Activity.Running running =
         activity.start(schema, "Task " + job.name(), transaction.workspace());
     try (running) {
-      dml.apply(new Context(transaction, scope(task)), transaction);
+      dml.apply(new Context(transaction, scope(task).seeing(reports)), transaction);
     }
   }
 
