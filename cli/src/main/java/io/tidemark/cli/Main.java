@@ -44,6 +44,7 @@ public final class Main {
             .addSubcommand(new DemoCommand(terminal))
             .addSubcommand(new ServerCommand(terminal))
             .addSubcommand(new SqlCommand(terminal))
+            .addSubcommand(new LoadCommand(terminal))
             .addSubcommand(new TokenCommand(terminal))
             .setOut(terminal.out())
             .setErr(terminal.err())

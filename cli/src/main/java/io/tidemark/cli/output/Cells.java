@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jline.utils.WCWidth;
 
 /** How values look as text. */
-final class Cells {
+public final class Cells {
   private static final Pattern NUMERIC =
       Pattern.compile("(TINY|SMALL|BIG|U)?INT\\d*|FLOAT|DOUBLE|DECIMAL.*");
 
@@ -25,7 +25,7 @@ final class Cells {
   }
 
   /** Escapes whatever would break a line, command the terminal, or reorder the text around it. */
-  static String printable(String text) {
+  public static String printable(String text) {
     if (text.chars().noneMatch(Cells::isControl)) {
       return text;
     }

@@ -10,10 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV with a header row. NULL is an empty field, and the empty string is {@code ""}. */
 final class CsvPrinter implements RowPrinter {
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",\r\n]|\\A\\s|\\s\\z|\\A\\z");
-
-  /** What a spreadsheet would run as a formula; a sign alone or before a number is harmless. */
-  private static final Pattern FORMULA = Pattern.compile("[=@\t\r]|[+-](?![\\d.]*\\z)");
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|\\A\\s|\\s\\z|\\A\\z");
 
   private final PrintWriter out;
   private final List<Boolean> numeric;
@@ -40,7 +37,7 @@ final class CsvPrinter implements RowPrinter {
   }
 
   private static String field(String text) {
-    String inert = FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+    String inert = Formulas.guard(text);
     return NEEDS_QUOTES.matcher(inert).find() ? '"' + inert.replace("\"", "\"\"") + '"' : inert;
   }
 }

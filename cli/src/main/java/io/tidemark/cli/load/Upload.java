@@ -1,0 +1,52 @@
+package io.tidemark.cli.load;
+
+import io.tidemark.cli.server.Refusal;
+import io.tidemark.client.Load;
+import io.tidemark.client.SqlException;
+import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.TypeKind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A file that has been examined, ready to be sent in a form that the server takes. */
+interface Upload {
+  Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]");
+
+  /** Without {@code columns}, their types are inferred. */
+  static Upload of(Source source, @Nullable Columns columns, ReadOptions options, Notes notes)
+      throws IOException {
+    if (source.isAvro()) {
+      return new AvroUpload(source);
+    }
+    Text text = Text.detect(source, options, notes);
+    if (source.hasExtension("json|jsonl|ndjson") || JSON_START.matcher(text.sample()).lookingAt()) {
+      JsonFile file = new JsonFile(text, options);
+      return new TextUpload(file, Load.Format.JSON_LINES, Survey.of(file, columns, options, notes));
+    }
+    CsvFile file = new CsvFile(text, columns, options, notes);
+    Survey survey = Survey.of(file, columns, options, notes);
+    // In a CSV of one column, NULL would be an empty line, which the server passes over.
+    boolean lone =
+        survey.fields().size() == 1
+            && survey.fields().values().stream().allMatch(it -> it.type().kind() != TypeKind.JSON);
+    return new TextUpload(file, lone ? Load.Format.JSON_LINES : Load.Format.CSV, survey);
+  }
+
+  /** The columns of a table that would hold the file. */
+  Map<String, DataType> types() throws IOException;
+
+  Load.Format format();
+
+  /** The bytes to send. Reading them throws a {@link Refusal} at a bad row. */
+  InputStream body() throws IOException;
+
+  /** How many rows the last body had, if that is known. */
+  OptionalLong rows();
+
+  /** Moves a fault that the server found in the body to its place in the user's file. */
+  Refusal locate(SqlException.Position position, String reason) throws IOException;
+}
