@@ -3,7 +3,7 @@ package io.tidemark.processor.change;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
 import io.tidemark.processor.work.KeyGroups;
-import io.tidemark.processor.work.MergedSource;
+import io.tidemark.processor.work.Peeking;
 import io.tidemark.processor.work.Source;
 import java.util.List;
 import java.util.function.Function;
@@ -18,9 +18,22 @@ public record PatchedRows(EncodedRows base, Function<ByteRange, Source<Entry>> p
     implements EncodedRows {
   @Override
   public Source<Entry> scan(ByteRange range) {
-    Source<Entry> both =
-        MergedSource.of(List.of(patches.apply(range), base.scan(range)), Entry.BY_KEY);
-    return KeyGroups.first(both).filter(entry -> entry.value().length > 0);
+    Peeking<Entry> replacements = new Peeking<>(KeyGroups.first(patches.apply(range)));
+    Peeking<Entry> rows = new Peeking<>(base.scan(range));
+    return () -> {
+      while (true) {
+        Entry patch = replacements.peek();
+        Entry row = rows.peek();
+        int order = patch == null ? -1 : row == null ? 1 : Entry.BY_KEY.compare(row, patch);
+        if (order <= 0) {
+          rows.next();
+        }
+        Entry next = order < 0 ? row : replacements.next();
+        if (next == null || next.value().length > 0) {
+          return next;
+        }
+      }
+    };
   }
 
   @Override

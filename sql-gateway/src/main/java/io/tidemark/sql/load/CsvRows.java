@@ -6,22 +6,13 @@ import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.TypeKind;
 import java.io.IOException;
 import java.io.PushbackReader;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
-import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.lang3.ArrayUtils;
 
 /** Reads RFC 4180 CSV with a header. A position's column is the number of the field. */
 final class CsvRows {
-  /** This quote mode makes an unquoted empty field null, and leaves a quoted one empty. */
-  private static final CSVFormat FORMAT =
-      CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL_NON_NULL).get();
-
   private static final Pattern LINE_BREAK = Pattern.compile("\r\n?|\n");
   private static final Pattern OTHER_DELIMITER = Pattern.compile("[;\t|]");
 
@@ -38,19 +29,20 @@ final class CsvRows {
   }
 
   void read() {
-    try (CSVParser parser = open()) {
-      for (CSVRecord record : parser) {
-        if (!isEmptyLine(record.values())) {
+    try {
+      CsvRecords records = open();
+      for (String[] fields = records.next(); fields != null; fields = records.next()) {
+        if (!isEmptyLine(fields)) {
           if (slots.length == 0) {
-            readHeader(record.values());
+            readHeader(fields);
           } else {
-            readRow(record.values());
+            readRow(fields);
           }
         }
-        line = parser.getCurrentLineNumber() + 1;
+        line = records.line();
         text.beginRow(line);
       }
-    } catch (IOException | UncheckedIOException malformed) {
+    } catch (IOException malformed) {
       throw BadRow.at(
           BadRow.position(line, 1),
           "A quoted field of this row is not closed, or text follows its closing quote. Separate fields with commas, and write a quote inside one as two quotes.");
@@ -63,14 +55,14 @@ final class CsvRows {
   }
 
   /** Where the header has a space after every comma, spaces around fields are only layout. */
-  private CSVParser open() throws IOException {
+  private CsvRecords open() throws IOException {
     char[] start = new char[PREVIEW];
     PushbackReader in = new PushbackReader(text, PREVIEW);
     int length = Math.max(0, in.read(start));
     in.unread(start, 0, length);
     String header = new String(start, 0, length).strip().lines().findFirst().orElse("");
     boolean spaced = header.contains(", ") && !header.replace(", ", "").contains(",");
-    return FORMAT.builder().setIgnoreSurroundingSpaces(spaced).get().parse(in);
+    return spaced ? CsvRecords.ignoringSpaces(in) : CsvRecords.keepingSpaces(in);
   }
 
   /** In a file of one column, spaces are a value. */

@@ -49,9 +49,7 @@ final class TextInput extends Reader {
     }
     int count = Math.min(length, chars.remaining());
     chars.get(buffer, offset, count);
-    for (int i = offset; i < offset + count; i++) {
-      advance(buffer[i]);
-    }
+    advance(buffer, offset, offset + count);
     rowLength += count;
     if (rowLength > BadRow.LONGEST) {
       throw BadRow.at(BadRow.position(rowLine, 1), BadRow.tooLong());
@@ -93,14 +91,16 @@ final class TextInput extends Reader {
         : StandardCharsets.UTF_8;
   }
 
-  private void advance(char next) {
-    if (next == '\r' || next == '\n') {
-      line += next == '\n' && previous == '\r' ? 0 : 1;
-      column = 1;
-    } else {
-      column++;
+  private void advance(char[] text, int from, int to) {
+    column += to - from;
+    for (int i = from; i < to; i++) {
+      char next = text[i];
+      if (next <= '\r' && (next == '\r' || next == '\n')) {
+        line += next == '\n' && (i == from ? previous : text[i - 1]) == '\r' ? 0 : 1;
+        column = (long) to - i;
+      }
     }
-    previous = next;
+    previous = to > from ? text[to - 1] : previous;
   }
 
   @Override
