@@ -9,7 +9,8 @@ final class Round {
   /**
    * What to run, and at which sizes.
    *
-   * @param duration of each warm-up and each measurement, other than W1's
+   * @param duration of each warm-up and each measurement. W1 is warmed up three times as long, and
+   *     measured to its end
    */
   record Plan(Set<Workload> workloads, int rows, int largeRows, int tables, Duration duration) {}
 
@@ -65,12 +66,17 @@ final class Round {
     }
   }
 
+  /** Every system gets the same time, as it does for the other workloads. */
   private void warmUpBulkWrites() throws Exception {
-    try (Table table = system.create("warm_up")) {
-      Workloads workloads = new Workloads(table, plan.rows / 2, plan.duration);
-      workloads.insert();
-      workloads.update(plan.rows / 2);
-    }
+    long start = System.nanoTime();
+    int tables = 0;
+    do {
+      try (Table table = system.create("warm_up_" + tables++)) {
+        Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
+        workloads.insert();
+        workloads.update(plan.rows / 10);
+      }
+    } while (System.nanoTime() - start < plan.duration.multipliedBy(3).toNanos());
   }
 
   private void read(Table table, Workloads workloads) throws Exception {

@@ -75,7 +75,9 @@ final class Exchange {
         .whenComplete(
             (sent, failure) -> {
               open.remove(this);
-              cancellation.cancel();
+              if (!outbox.isFinished()) {
+                cancellation.cancel();
+              }
             });
     return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)
         ? new LinesReply(this, int64)

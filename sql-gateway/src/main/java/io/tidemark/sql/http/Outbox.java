@@ -103,6 +103,11 @@ final class Outbox implements WriteListener {
     send();
   }
 
+  /** Whether the whole response has been queued, so that nothing is left running for it. */
+  synchronized boolean isFinished() {
+    return finishing;
+  }
+
   /** Drops the connection, so that no client takes a part of the response for the whole. */
   void abort() {
     synchronized (this) {
