@@ -21,6 +21,7 @@ import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.jetty.server.ServerConnector;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +106,14 @@ public final class HttpApi implements AutoCloseable {
     javalin.stop();
   }
 
+  /** Each as {@code GET /health}. */
+  Stream<String> routes() {
+    return javalin.unsafe.internalRouter.allHttpHandlers().stream()
+        .map(handler -> handler.endpoint)
+        .filter(endpoint -> endpoint.method.isHttpMethod())
+        .map(endpoint -> endpoint.method.name() + " " + endpoint.path);
+  }
+
   private Backend ready() {
     Backend current = backend;
     if (current == null) {
@@ -151,6 +160,7 @@ public final class HttpApi implements AutoCloseable {
         "/v1/tables/{schema}/{table}/changes",
         context -> exchanges.start(context, new ChangesRoute(ready.get())));
     new RegistryRoutes(() -> ready.get().database().registry()).addTo(routes);
+    FileRoutes.addTo(routes);
     routes.exception(
         HttpResponseException.class, (e, context) -> Errors.refuse(noRoute(e, context), context));
     routes.exception(Exception.class, Errors::refuse);

@@ -19,6 +19,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** An HTTP API on the module's shared node, with a new schema that requests use by default. */
 final class TestApi implements AutoCloseable {
@@ -99,6 +100,14 @@ final class TestApi implements AutoCloseable {
 
   Answer get(String path, String... headers) {
     return send(HttpRequest.newBuilder(), path, headers);
+  }
+
+  Answer head(String path) {
+    return send(HttpRequest.newBuilder().method("HEAD", BodyPublishers.noBody()), path);
+  }
+
+  Stream<String> routes() {
+    return api.routes();
   }
 
   /** Sends what no HTTP client would, and leaves the connection to the caller. */

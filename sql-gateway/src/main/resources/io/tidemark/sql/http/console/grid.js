@@ -1,0 +1,53 @@
+/** Rows as a table. */
+
+import { h } from "./dom.js";
+
+/** @import { Column, Result, Value } from "./api.js" */
+
+const NUMERIC = /^(U?INT|TINYINT|SMALLINT|BIGINT|FLOAT|DOUBLE|DECIMAL)/;
+
+/** A longer value would stall the layout of the whole table. */
+const LONGEST = 2000;
+
+/** @param {Result} result */
+export function grid({ columns, rows }) {
+  return frame(
+    headings(columns),
+    rows.map((row) => h("tr", {}, ...cells(columns, row))),
+  );
+}
+
+/**
+ * @param {HTMLElement[]} heads
+ * @param {HTMLElement[]} rows
+ */
+export function frame(heads, rows) {
+  const table = h("table", {}, h("thead", {}, h("tr", {}, ...heads)), h("tbody", {}, ...rows));
+  return h("div.grid", { tabindex: "0" }, table);
+}
+
+/** @param {Column[]} columns */
+export function headings(columns) {
+  return columns.map(({ name, type }) =>
+    h(NUMERIC.test(type) ? "th.number" : "th", { scope: "col" }, name, h("small", {}, type)),
+  );
+}
+
+/**
+ * @param {Column[]} columns
+ * @param {Value[]} row may be wider than the columns
+ */
+export function cells(columns, row) {
+  return columns.map(({ type }, i) =>
+    h(NUMERIC.test(type) ? "td.value.number" : "td.value", {}, ...content(row[i] ?? null)),
+  );
+}
+
+/** @param {Value} value */
+function content(value) {
+  if (value === null) return [h("span.null", {}, "NULL")];
+  const text = Object.is(value, -0) ? "-0" : String(value);
+  return text.length > LONGEST
+    ? [text.slice(0, LONGEST), h("span.null", {}, " … cut short")]
+    : [text];
+}
