@@ -99,4 +99,32 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The fault test, which starts five more JVMs. See docs/reliability.md. -->
+    <profile>
+      <id>faults</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <id>faults</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <test>FaultsIT</test>
+                  <argLine>${test.jvm} -Dlogback.configurationFile=faults/logback.xml -Dfaults.logLevel=ERROR</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
