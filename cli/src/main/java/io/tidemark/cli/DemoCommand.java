@@ -1,6 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.cli.output.Format;
+import io.tidemark.cli.output.ReplyPrinter;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.cli.server.Server;
 import io.tidemark.cli.server.ServerSettings;
@@ -42,7 +43,13 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private int tour(Client client) throws IOException {
-    Conversation conversation = new Conversation(client, Request::of, Format.TABLE, terminal);
+    Conversation conversation =
+        new Conversation(
+            client,
+            "default",
+            Request::of,
+            () -> new ReplyPrinter(Format.TABLE, terminal),
+            terminal);
     for (String statement : Script.of(quickstart()).requests()) {
       terminal.say("\n" + statement.strip());
       if (conversation.run(statement) != Conversation.Outcome.DONE) {

@@ -21,7 +21,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     sortOptions = false,
     footerHeading = "%nExamples:%n",
-    footer = {"  tidemark demo", "  tidemark server", "  tidemark sql -e 'SHOW TABLES'"})
+    footer = {
+      "  tidemark demo",
+      "  tidemark server",
+      "  tidemark sql -e 'SHOW TABLES'",
+      "  tidemark load orders.csv --into orders --create --key id"
+    })
 public final class Main {
   static final class Version implements IVersionProvider {
     @Override
@@ -39,30 +44,33 @@ public final class Main {
   }
 
   static int run(Terminal terminal, Map<String, String> environment, String... args) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .addSubcommand(new DemoCommand(terminal))
-            .addSubcommand(new ServerCommand(terminal))
-            .addSubcommand(new SqlCommand(terminal))
-            .addSubcommand(new LoadCommand(terminal))
-            .addSubcommand(new TokenCommand(terminal))
-            .setOut(terminal.out())
-            .setErr(terminal.err())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setDefaultValueProvider(new Variables(environment))
-            .setParameterExceptionHandler((e, given) -> explain(e, terminal))
-            .setExecutionExceptionHandler(
-                (e, failed, parsed) -> {
-                  if (!(e instanceof Refusal)) {
-                    throw e;
-                  }
-                  terminal.complain("tidemark: " + e.getMessage());
-                  return 1;
-                });
-    int status = command.execute(args.length == 0 ? new String[] {"--help"} : args);
+    int status =
+        command(terminal, environment).execute(args.length == 0 ? new String[] {"--help"} : args);
     terminal.out().flush();
     return status;
+  }
+
+  static CommandLine command(Terminal terminal, Map<String, String> environment) {
+    return new CommandLine(new Main())
+        .addSubcommand(new DemoCommand(terminal))
+        .addSubcommand(new ServerCommand(terminal))
+        .addSubcommand(new SqlCommand(terminal))
+        .addSubcommand(new LoadCommand(terminal))
+        .addSubcommand(new TokenCommand(terminal))
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setDefaultValueProvider(new Variables(environment))
+        .setParameterExceptionHandler((e, given) -> explain(e, terminal))
+        .setExecutionExceptionHandler(
+            (e, failed, parsed) -> {
+              if (!(e instanceof Refusal)) {
+                throw e;
+              }
+              terminal.complain("tidemark: " + e.getMessage());
+              return 1;
+            });
   }
 
   private static int explain(ParameterException e, Terminal terminal) {

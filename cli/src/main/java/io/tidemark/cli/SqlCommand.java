@@ -1,6 +1,7 @@
 package io.tidemark.cli;
 
 import io.tidemark.cli.output.Format;
+import io.tidemark.cli.output.ReplyPrinter;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.shell.Conversation;
@@ -12,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,6 +51,12 @@ final class SqlCommand implements Callable<Integer> {
       description = "table (the default), csv or json.")
   Format format = Format.TABLE;
 
+  @Option(
+      names = "--history",
+      paramLabel = "FILE",
+      description = "Where the shell keeps statements (~/.tidemark_history).")
+  Path history = Path.of(System.getProperty("user.home"), ".tidemark_history");
+
   @Mixin ClientOptions server = new ClientOptions();
 
   SqlCommand(Terminal terminal) {
@@ -60,16 +68,23 @@ final class SqlCommand implements Callable<Integer> {
     if (sql != null && file != null) {
       throw new Refusal("Give either -e or -f, not both.");
     }
-    Conversation conversation =
-        new Conversation(server.client(), server::request, format, terminal);
+
     if (sql == null && file == null && terminal.interactive()) {
-      return new Shell(conversation, terminal).run();
+      try (var screen = Shell.systemScreen()) {
+        Conversation conversation = conversation(() -> new ReplyPrinter(format, terminal, screen));
+        return new Shell(conversation, terminal, screen, history).run();
+      }
     }
+    Conversation conversation = conversation(() -> new ReplyPrinter(format, terminal));
     String text = sql == null ? script() : sql;
     Terminal.Trap trap = terminal.onInterrupt(conversation::cancel);
     try (trap) {
       return conversation.run(text).exitStatus();
     }
+  }
+
+  private Conversation conversation(Supplier<ReplyPrinter> printers) {
+    return new Conversation(server.client(), server.schema, server::request, printers, terminal);
   }
 
   private String script() {

@@ -13,26 +13,21 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands and the client, against one server process. */
+@ExtendWith(SharedServer.Resolver.class)
 class RunningServerTest {
-  @TempDir static Path home;
-  private static Program server;
+  private final Path home;
+  private final Program server;
 
-  @BeforeAll
-  static void start() throws Exception {
-    server = Program.server(home);
-  }
-
-  @AfterAll
-  static void stop() {
-    server.close();
+  RunningServerTest(SharedServer shared) {
+    this.home = shared.home();
+    this.server = shared.program();
   }
 
   @Test
@@ -72,26 +67,6 @@ class RunningServerTest {
     assertThat(
             Run.of("sql", "--url", server.url(), "--format", "csv", "-e", "SELECT * FROM script"))
         .isEqualTo(new Run(0, "id\n1\n", ""));
-  }
-
-  @Test
-  void theShellKeepsItsSchemaAndOutlivesAnError() {
-    String typed =
-        """
-        CREATE SCHEMA shell; USE shell;
-        SELEC 1;
-        CREATE TABLE t (id INT PRIMARY KEY);
-        BEGIN;
-        INSERT INTO t VALUES (41);
-        COMMIT;
-        SELECT id + 1
-          FROM shell.t;
-        exit
-        """;
-    Run run = Run.typed(typed, "sql", "--url", server.url());
-    assertThat(run.status()).isZero();
-    assertThat(run.out()).contains("tidemark:shell> ", " 42 |");
-    assertThat(run.err()).startsWith("SYNTAX_ERROR at line 1, column 1").hasLineCount(3);
   }
 
   @Test

@@ -1,7 +1,6 @@
 package io.tidemark.cli.output;
 
 import io.tidemark.client.Column;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -12,14 +11,13 @@ import org.jspecify.annotations.Nullable;
 final class CsvPrinter implements RowPrinter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|\\A\\s|\\s\\z|\\A\\z");
 
-  private final PrintWriter out;
+  private final Terminal terminal;
   private final List<Boolean> numeric;
 
-  CsvPrinter(List<Column> columns, PrintWriter out) {
-    this.out = out;
+  CsvPrinter(List<Column> columns, Terminal terminal) {
+    this.terminal = terminal;
     this.numeric = columns.stream().map(Cells::isNumeric).toList();
-    out.println(
-        columns.stream().map(column -> field(column.name())).collect(Collectors.joining(",")));
+    print(columns.stream().map(column -> field(column.name())).collect(Collectors.joining(",")));
   }
 
   @Override
@@ -33,7 +31,15 @@ final class CsvPrinter implements RowPrinter {
         line.add(numeric.get(i) ? Cells.text(value) : field(Cells.text(value)));
       }
     }
-    out.println(line);
+    print(line.toString());
+  }
+
+  private void print(String line) {
+    String printable = Cells.printable(line);
+    terminal
+        .out()
+        .println(
+            printable.equals(line) || !terminal.showsOutput().getAsBoolean() ? line : printable);
   }
 
   private static String field(String text) {

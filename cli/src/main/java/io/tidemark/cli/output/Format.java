@@ -1,7 +1,6 @@
 package io.tidemark.cli.output;
 
 import io.tidemark.client.Column;
-import java.io.PrintWriter;
 import java.util.List;
 
 /** How results are printed. */
@@ -10,17 +9,20 @@ public enum Format {
   CSV,
   JSON;
 
-  RowPrinter finite(List<Column> columns, PrintWriter out) {
+  RowPrinter finite(List<Column> columns, Terminal terminal) {
     return switch (this) {
-      case TABLE -> new TablePrinter(columns, out);
-      case CSV -> new CsvPrinter(columns, out);
-      case JSON -> new JsonPrinter(columns, JsonPrinter.Layout.ARRAY, out);
+      case TABLE -> new TablePrinter(columns, terminal.out());
+      case CSV -> new CsvPrinter(columns, terminal);
+      case JSON -> new JsonPrinter(columns, JsonPrinter.Layout.ARRAY, terminal.out());
     };
   }
 
-  RowPrinter live(List<Column> columns, PrintWriter out) {
-    return this == JSON
-        ? new JsonPrinter(columns, JsonPrinter.Layout.LINES, out)
-        : finite(columns, out);
+  RowPrinter live(List<Column> columns, Terminal terminal) {
+    return new ChangeLog(
+        columns,
+        all ->
+            this == JSON
+                ? new JsonPrinter(all, JsonPrinter.Layout.LINES, terminal.out())
+                : finite(all, terminal));
   }
 }

@@ -64,7 +64,10 @@ final class JsonPrinter implements RowPrinter {
 
   private static String json(@Nullable Object value) {
     if (value instanceof String text) {
-      return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+      // JSON itself lets some control characters through, but reads these escapes of them too.
+      return '"'
+          + Cells.printable(String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)))
+          + '"';
     }
     return value == null ? "null" : Cells.text(value);
   }

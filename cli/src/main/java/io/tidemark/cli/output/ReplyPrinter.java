@@ -1,24 +1,32 @@
 package io.tidemark.cli.output;
 
-import io.tidemark.client.Column;
 import io.tidemark.client.Event;
 import io.tidemark.client.SqlException;
 import io.tidemark.client.Summary;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import org.jline.utils.InfoCmp;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the reply to one request. In CSV and JSON, standard output carries nothing but rows. */
 public final class ReplyPrinter {
-  private static final Column CHANGE = new Column("__change", "STRING");
-
   private final Format format;
   private final Terminal terminal;
+  private final org.jline.terminal.@Nullable Terminal screen;
+  private long startedAt = System.nanoTime();
   private @Nullable RowPrinter rows;
   private boolean live;
   private long count;
 
   public ReplyPrinter(Format format, Terminal terminal) {
+    this(format, terminal, null);
+  }
+
+  /** On a shell's screen, statements are timed and a live query's table is updated in place. */
+  public ReplyPrinter(
+      Format format, Terminal terminal, org.jline.terminal.@Nullable Terminal screen) {
+    this.screen = screen;
     this.format = format;
     this.terminal = terminal;
   }
@@ -26,14 +34,23 @@ public final class ReplyPrinter {
   public void print(Event event) {
     if (event instanceof Event.Header header) {
       begin(header);
-    } else if (event instanceof Event.Row row) {
-      row("+", row.values());
-    } else if (event instanceof Event.Delete delete) {
-      row("-", delete.values());
+    } else if (event instanceof Event.Row row && rows != null) {
+      rows.row(row.values());
+      count++;
+    } else if (event instanceof Event.Delete delete && rows != null) {
+      rows.delete(delete.values());
+      count++;
     } else if (event instanceof Event.End end) {
       end(end.summary());
     } else if (rows != null) {
       rows.catchUp();
+    }
+  }
+
+  /** Nothing more of the reply has arrived for now. */
+  public void idle() {
+    if (rows != null) {
+      rows.idle();
     }
   }
 
@@ -64,25 +81,31 @@ public final class ReplyPrinter {
   private void begin(Event.Header header) {
     live = header.live();
     count = 0;
-    rows =
-        live
-            ? format.live(prepend(CHANGE, header.columns()), terminal.out())
-            : format.finite(header.columns(), terminal.out());
+    if (!live) {
+      rows = format.finite(header.columns(), terminal);
+    } else if (format == Format.TABLE && screen != null && canRedraw(screen)) {
+      rows = new LiveTable(header, screen);
+    } else {
+      rows = format.live(header.columns(), terminal);
+    }
   }
 
-  private void row(String change, List<@Nullable Object> values) {
-    if (rows != null) {
-      rows.row(live ? prepend(change, values) : values);
-      count++;
-    }
+  private static boolean canRedraw(org.jline.terminal.Terminal screen) {
+    return screen.getStringCapability(InfoCmp.Capability.cursor_up) != null
+        && screen.getColumns() > 0;
   }
 
   private void end(Summary summary) {
     String status = rows == null ? status(summary) : rowCount(count);
+    double seconds = (System.nanoTime() - startedAt) / 1e9;
+    // A live table ends with its own count, which is of rows and not of changes.
+    boolean counted = rows instanceof LiveTable;
     finish();
-    if (format == Format.TABLE) {
-      terminal.say(status);
+    if (format == Format.TABLE && !counted) {
+      terminal.say(
+          screen == null ? status : String.format(Locale.ROOT, "%s (%.3f s)", status, seconds));
     }
+    startedAt = System.nanoTime();
     summary.warnings().forEach(text -> terminal.complain("Warning: " + Cells.printable(text)));
   }
 
@@ -93,14 +116,7 @@ public final class ReplyPrinter {
     return String.join(", ", parts);
   }
 
-  private static String rowCount(long rows) {
+  static String rowCount(long rows) {
     return rows + (rows == 1 ? " row" : " rows");
-  }
-
-  private static <T> List<T> prepend(T first, List<T> rest) {
-    List<T> all = new ArrayList<>(rest.size() + 1);
-    all.add(first);
-    all.addAll(rest);
-    return all;
   }
 }

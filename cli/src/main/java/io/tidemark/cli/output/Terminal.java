@@ -5,17 +5,46 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.util.function.BooleanSupplier;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
 import org.jline.utils.Signals;
 
 /**
  * The process's standard streams, in UTF-8 whatever the locale, and its signals.
  *
  * @param interactive whether a person is typing and reading
+ * @param showsOutput whether {@code out} is a terminal, even if {@code in} is not; slow at first
  */
-public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
+public record Terminal(
+    InputStream in,
+    PrintWriter out,
+    PrintWriter err,
+    boolean interactive,
+    BooleanSupplier showsOutput) {
+  public Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
+    this(in, out, err, interactive, () -> interactive);
+  }
+
+  /** Asking loads a native library, so it is put off until the answer matters. */
+  private static final class StandardOutput {
+    static final boolean IS_TERMINAL = isTerminal();
+
+    private static boolean isTerminal() {
+      try {
+        return TerminalProvider.load(TerminalBuilder.PROP_PROVIDER_JNI)
+            .isSystemStream(SystemStream.Output);
+      } catch (IOException | LinkageError unsupportedPlatform) {
+        return false;
+      }
+    }
+  }
+
   /** Handles a signal until it is closed. */
   public interface Trap extends AutoCloseable {
     @Override
@@ -24,11 +53,13 @@ public record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean
 
   @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to ask.
   public static Terminal system() {
+    boolean interactive = System.console() != null;
     return new Terminal(
         System.in,
         writer(FileDescriptor.out),
         writer(FileDescriptor.err),
-        System.console() != null);
+        interactive,
+        () -> interactive || StandardOutput.IS_TERMINAL);
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

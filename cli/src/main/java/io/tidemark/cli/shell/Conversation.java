@@ -1,15 +1,17 @@
 package io.tidemark.cli.shell;
 
-import io.tidemark.cli.output.Format;
 import io.tidemark.cli.output.ReplyPrinter;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.client.Client;
 import io.tidemark.client.Event;
 import io.tidemark.client.Events;
 import io.tidemark.client.Request;
+import io.tidemark.client.Result;
 import io.tidemark.client.SqlException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends requests one after another and prints their replies. USE holds for the later ones. */
@@ -31,28 +33,35 @@ public final class Conversation {
     }
   }
 
+  private static final Duration LOOK_UP = Duration.ofSeconds(3);
+
   private final Client client;
   private final Function<String, Request> requests;
-  private final Format format;
+  private final Supplier<ReplyPrinter> printers;
   private final Terminal terminal;
-  private Optional<String> schema = Optional.empty();
+  private String schema;
 
   // Guarded by this: the thread that waits for a reply to begin, or else the reply it is reading.
   private @Nullable Thread sender;
   private @Nullable Events reply;
   private volatile boolean cancelled;
 
-  /** The function makes the request for a text. */
+  /** {@code requests} makes the request for a text, and {@code printers} the printer of a reply. */
   public Conversation(
-      Client client, Function<String, Request> requests, Format format, Terminal terminal) {
+      Client client,
+      String schema,
+      Function<String, Request> requests,
+      Supplier<ReplyPrinter> printers,
+      Terminal terminal) {
+    this.schema = schema;
     this.client = client;
     this.requests = requests;
-    this.format = format;
+    this.printers = printers;
     this.terminal = terminal;
   }
 
   public Outcome run(String sql) {
-    ReplyPrinter printer = new ReplyPrinter(format, terminal);
+    ReplyPrinter printer = printers.get();
     try (Events events = send(sql)) {
       print(events, printer);
     } catch (SqlException e) {
@@ -87,21 +96,25 @@ public final class Conversation {
       client.checkHealth();
       return true;
     } catch (SqlException e) {
-      new ReplyPrinter(format, terminal).fail(e, "");
+      printers.get().fail(e, "");
       return false;
     }
   }
 
-  /** The schema that USE chose, if any has. */
-  Optional<String> schema() {
+  String schema() {
     return schema;
+  }
+
+  /** Runs a query for the shell's own use, which a person is waiting on. */
+  Result lookUp(String sql, String... params) {
+    return client.execute(Request.of(sql, (Object[]) params).withTimeout(LOOK_UP)).get(0);
   }
 
   private Events send(String sql) {
     Request request = requests.apply(sql);
     cancelled = false;
     watch(Thread.currentThread(), null);
-    Events events = client.stream(schema.map(request::withSchema).orElse(request));
+    Events events = client.stream(request.withSchema(schema));
     watch(null, events);
     return events;
   }
@@ -119,11 +132,15 @@ public final class Conversation {
     long printed = 0;
     for (Optional<Event> next = events.next(); next.isPresent(); next = events.next()) {
       if (next.get() instanceof Event.End end && end.summary().schema().isPresent()) {
-        schema = end.summary().schema();
+        schema = end.summary().schema().get();
       }
       printer.print(next.get());
+      boolean idle = !events.hasArrived();
+      if (idle) {
+        printer.idle();
+      }
       // checkError flushes, and is true once the reader of a pipe, such as head, has left.
-      if ((++printed % 1_024 == 0 || !events.hasArrived()) && terminal.out().checkError()) {
+      if ((++printed % 1_024 == 0 || idle) && terminal.out().checkError()) {
         cancel();
       }
     }

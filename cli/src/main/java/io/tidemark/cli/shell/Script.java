@@ -26,10 +26,7 @@ public final class Script {
 
   public static Script of(String text) {
     Script script = new Script(text);
-    int at = 0;
-    while (at < text.length()) {
-      at = script.read(at);
-    }
+    Token.scan(text).forEach(script::read);
     return script;
   }
 
@@ -47,31 +44,20 @@ public final class Script {
     return !unfinished;
   }
 
-  /** Reads the token that starts at {@code at}, and returns where the next one starts. */
-  private int read(int at) {
-    char c = text.charAt(at);
-    if (Character.isWhitespace(c)) {
-      return at + 1;
-    } else if (text.startsWith("--", at)) {
-      int end = text.indexOf('\n', at);
-      return end < 0 ? text.length() : end;
-    } else if (text.startsWith("/*", at)) {
-      int end = text.indexOf("*/", at + 2);
-      unfinished |= end < 0;
-      return end < 0 ? text.length() : end + 2;
-    } else if (c == ';') {
-      endStatement(at + 1);
-      return at + 1;
+  private void read(Token token) {
+    String word = token.in(text).toUpperCase(Locale.ROOT);
+    if (token.isComment()) {
+      unfinished |= token.kind() == Token.Kind.OPEN_COMMENT;
+    } else if (word.equals(";")) {
+      endStatement(token.end());
+    } else {
+      if (!inStatement) {
+        inTransaction =
+            OPEN_TRANSACTION.contains(word) || (inTransaction && !CLOSE_TRANSACTION.contains(word));
+      }
+      inStatement = true;
+      unfinished = true;
     }
-    int end = c == '\'' || c == '"' || c == '`' ? afterQuoted(at) : afterWord(at);
-    if (!inStatement) {
-      String word = text.substring(at, end).toUpperCase(Locale.ROOT);
-      inTransaction =
-          OPEN_TRANSACTION.contains(word) || (inTransaction && !CLOSE_TRANSACTION.contains(word));
-    }
-    inStatement = true;
-    unfinished = true;
-    return end;
   }
 
   private void endStatement(int end) {
@@ -81,23 +67,5 @@ public final class Script {
       requestStart = end;
       unfinished = false;
     }
-  }
-
-  /** A doubled quote needs no care: it reads as two quoted texts in a row. */
-  private int afterQuoted(int start) {
-    char quote = text.charAt(start);
-    int at = start + 1;
-    while (at < text.length() && text.charAt(at) != quote) {
-      at += text.charAt(at) == '\\' && quote != '`' ? 2 : 1;
-    }
-    return Math.min(at + 1, text.length());
-  }
-
-  private int afterWord(int start) {
-    int at = start;
-    while (at < text.length() && Character.isLetterOrDigit(text.charAt(at))) {
-      at++;
-    }
-    return Math.max(at, start + 1);
   }
 }
