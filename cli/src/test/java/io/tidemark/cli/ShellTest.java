@@ -87,8 +87,8 @@ class ShellTest {
             "CREATE SCHEMA warehouse; CREATE TABLE warehouse.Pallets (weight_kg INT, `shelf no` INT)"));
     shell.type("sel\t* FRO\twareh\tpal\t").endsWith("tidemark> select * FROM warehouse.Pallets");
     shell
-        .type("p WHERE p.wei\t< regexp_cou\tshel\t")
-        .endsWith("p WHERE p.weight_kg < regexp_count(`shelf no`");
+        .type("p\rWHERE p.wei\t< regexp_cou\tshel\t")
+        .endsWith("WHERE p.weight_kg < regexp_count(`shelf no`");
   }
 
   @Test
