@@ -7,6 +7,7 @@ import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Reply;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A reply of one JSON object a line, sent as it is made. Only whole lines are ever sent. */
 final class LinesReply implements Reply {
@@ -45,7 +46,7 @@ final class LinesReply implements Reply {
   }
 
   @Override
-  public void columns(List<Column> columns, String queryId, List<Integer> key) {
+  public void columns(List<Column> columns, String queryId, @Nullable List<Integer> key) {
     line(
         () -> {
           results.columns(columns);
@@ -53,7 +54,7 @@ final class LinesReply implements Reply {
           if (live) {
             out.writeBooleanField("live", true);
           }
-          if (!key.isEmpty()) {
+          if (key != null) {
             out.writeObjectField("key", key);
           }
         });

@@ -54,7 +54,7 @@ final class WholeReply implements Reply {
   }
 
   @Override
-  public void columns(List<Column> columns, String queryId, List<Integer> key) {
+  public void columns(List<Column> columns, String queryId, @Nullable List<Integer> key) {
     if (streamed != null) {
       streamed.columns(columns, queryId, key);
       return;

@@ -130,7 +130,7 @@ final class Call {
     try (Cursor cursor = rows.cursor()) {
       // Most failures come by the first batch, while the reply can still be a plain error.
       Batch batch = cursor.next();
-      reply.columns(columns(rows.names(), rows.types()), turn.queryId(), List.of());
+      reply.columns(columns(rows.names(), rows.types()), turn.queryId(), null);
       for (; batch != null; batch = cursor.next()) {
         turn.workspace().check();
         for (Object[] row : batch.rows()) {

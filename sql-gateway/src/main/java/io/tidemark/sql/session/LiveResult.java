@@ -29,8 +29,7 @@ final class LiveResult implements Subscriber {
   @Override
   public void start(IncrementalPlan plan) {
     reply.live();
-    reply.columns(
-        Call.columns(plan.names(), plan.types()), listing.id(), plan.key().orElse(List.of()));
+    reply.columns(Call.columns(plan.names(), plan.types()), listing.id(), plan.key().orElse(null));
   }
 
   @Override

@@ -28,8 +28,11 @@ public interface Reply {
   /** The next result is live, so its lines must not wait for its end. */
   void live();
 
-  /** Starts a result. The key has the positions of the columns that identify a live row. */
-  void columns(List<Column> columns, String queryId, List<Integer> key);
+  /**
+   * Starts a result. The key has the positions of the columns that identify a live row. It is empty
+   * for a result of at most one row, and null where nothing identifies a row.
+   */
+  void columns(List<Column> columns, String queryId, @Nullable List<Integer> key);
 
   void row(Object[] row);
 

@@ -40,6 +40,14 @@ class LiveQueryTest extends ApiTest {
   }
 
   @Test
+  void aResultOfOneRowHasAnEmptyKeyAndALogHasNone() {
+    api.sql("CREATE TABLE counted (id INT PRIMARY KEY, n INT); INSERT INTO counted VALUES (1, 5)");
+    assertThat(api.sql("SELECT STREAM count(*) FROM counted LIMIT 1").lines().get(0).get("key"))
+        .hasToString("[]");
+    assertThat(api.sql("SELECT STREAM n FROM counted LIMIT 1").lines().get(0).has("key")).isFalse();
+  }
+
+  @Test
   void aRefusalIsAnOrdinaryError() {
     assertThat(api.sql("SELECT STREAM 1").refusal()).isEqualTo("400 NOT_SUPPORTED");
   }
