@@ -3,6 +3,8 @@ package io.tidemark.processor.catalog;
 import static io.tidemark.schemas.error.ErrorCode.INVALID_STATEMENT;
 
 import io.tidemark.processor.catalog.Column.Role;
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Suggestions;
 import io.tidemark.schemas.type.DataType;
@@ -17,8 +19,6 @@ import java.util.Set;
 /** The rules for making and altering a {@link Table}. Nothing here touches stored data. */
 public final class Tables {
   /** The most columns in a table. */
-  public static final int MAX_COLUMNS = 1200;
-
   private Tables() {}
 
   public static Table create(Identity identity, TableDefinition definition) {
@@ -230,11 +230,20 @@ public final class Tables {
         .toList();
   }
 
-  static void checkColumns(List<Column> columns) {
-    if (columns.stream().filter(column -> !column.hidden()).count() > MAX_COLUMNS) {
+  /** Refuses a table or stream of that many visible columns. */
+  public static void checkWidth(long columns, Limits limits) {
+    if (columns > limits.of(Limit.COLUMNS)) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "A table can have " + MAX_COLUMNS + " columns. Split it, or use a JSON column.");
+          "The table would have "
+              + columns
+              + " columns, and the limit is "
+              + limits.cite(Limit.COLUMNS)
+              + ". Split it, or use a JSON column.");
     }
+  }
+
+  static void checkColumns(List<Column> columns) {
+
     Set<String> seen = new HashSet<>();
     for (Column column : columns) {
       String name = column.name();

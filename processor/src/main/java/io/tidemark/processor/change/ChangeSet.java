@@ -3,22 +3,27 @@ package io.tidemark.processor.change;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
 import io.tidemark.processor.work.KeyGroups;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.MergedSource;
 import io.tidemark.processor.work.SortedBuffer;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
 import java.util.List;
 
 /** Uncommitted changes to a table, one a key, sorted and spillable. */
 public final class ChangeSet implements AutoCloseable {
   private final Workspace workspace;
   private final SortedBuffer changes;
+  private final long mostRows;
   private long visible;
   private long growth;
 
   public ChangeSet(Workspace workspace) {
     this.workspace = workspace;
     this.changes = new SortedBuffer(workspace, "the statement's changes");
+    this.mostRows = workspace.limits().of(Limit.CHANGED_ROWS);
   }
 
   public void add(Change change) {
@@ -26,6 +31,16 @@ public final class ChangeSet implements AutoCloseable {
     changes.add(entry.key(), entry.value());
     visible += change.isVisible() ? 1 : 0;
     growth += Boolean.compare(change.hasRow(), change.hadRow());
+    if (visible > mostRows) {
+      throw tooManyRows(mostRows);
+    }
+  }
+
+  public static TidemarkException tooManyRows(long most) {
+    return ErrorCode.LIMIT_EXCEEDED.error(
+        "The statement changes more rows of a table than the limit of "
+            + Limit.CHANGED_ROWS.cite(most)
+            + ". Split it by a range of keys.");
   }
 
   /** The keys whose row was inserted, updated or deleted. */

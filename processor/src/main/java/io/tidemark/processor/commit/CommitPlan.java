@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * so a proposal that fails here leaves its neighbours in the group untouched.
  */
 final class CommitPlan {
-  private static final long MOST_ROWS = 20_000_000;
 
   /**
    * A version to write. Its record still lacks the offsets, which are known once it is sent.
@@ -126,14 +125,7 @@ final class CommitPlan {
     TableHead before = catalog.head(table);
     Resolution resolution = write.resolve(current, before.counters(), at);
     ChangeSet changes = resolution.changes();
-    if (changes.rowsChanged() > MOST_ROWS) {
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "The statement changes "
-              + changes.rowsChanged()
-              + " rows, and the limit is "
-              + MOST_ROWS
-              + ". Split it by a range of keys.");
-    }
+
     changed.put(table.id(), changes);
     // Expiry moves the first row id without taking the table's lock.
     TableHead head =

@@ -1,5 +1,6 @@
 package io.tidemark.processor.commit;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
 import io.tidemark.processor.catalog.CatalogWriter;
@@ -23,6 +24,7 @@ public final class Writer implements CatalogWriter, AutoCloseable {
   private final Supplier<Workspace> workspaces;
   private final ProposalQueue queue = new ProposalQueue();
   private final GroupCommitter committer;
+  private final CommitMeters meters;
   private final AtomicLong nextId;
   private final Thread thread;
 
@@ -34,7 +36,9 @@ public final class Writer implements CatalogWriter, AutoCloseable {
       Clock clock,
       Health health,
       Reachability kafka,
-      Supplier<Workspace> workspaces) {
+      Supplier<Workspace> workspaces,
+      MeterRegistry meters) {
+    this.meters = new CommitMeters(meters);
     this.published = published;
     this.health = health;
     this.workspaces = workspaces;
@@ -57,14 +61,18 @@ public final class Writer implements CatalogWriter, AutoCloseable {
 
   /** Waits for the outcome. Until the writer has taken the proposal, its workspace can end that. */
   public Outcome commit(Proposal proposal) {
-    return queue.submit(
-        proposal,
-        () -> {
-          health.check();
-          proposal.workspace().check();
-          committer.checkAvailable();
-        },
-        committer::abandonIfStuck);
+    long started = System.nanoTime();
+    Outcome outcome =
+        queue.submit(
+            proposal,
+            () -> {
+              health.check();
+              proposal.workspace().check();
+              committer.checkAvailable();
+            },
+            committer::abandonIfStuck);
+    meters.record(outcome, System.nanoTime() - started);
+    return outcome;
   }
 
   @Override

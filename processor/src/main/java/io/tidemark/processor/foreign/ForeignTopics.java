@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -80,6 +81,13 @@ public final class ForeignTopics implements AutoCloseable {
   /** The offsets between a position and the topic's end. */
   public long lag(ForeignStream stream, TopicPosition position) {
     return reader(stream, position, ReadOrder.ANY).lag(ends(stream.options().topic()));
+  }
+
+  /** As {@link #lag}, without asking Kafka. Null unless a feed is following the topic. */
+  public @Nullable Long knownLag(ForeignStream stream, TopicPosition position) {
+    Map<Integer, Long> ends = knownEnds.get(stream.options().topic());
+    return ends == null
+        ? null : reader(stream, position, ReadOrder.ANY).lag(ends);
   }
 
   /**

@@ -30,7 +30,7 @@ final class ClockResolver {
   }
 
   Resolution resolve(Source<Entry> byRowtime, Counters start) {
-    SparseRows sparse = new SparseRows(codec);
+    SparseRows sparse = new SparseRows(codec, workspace.limits());
     ChangeSet changes = new ChangeSet(workspace);
     int rowtime = table.columns().size() - 2;
     long clock = start.clock();

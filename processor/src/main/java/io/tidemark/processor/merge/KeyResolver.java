@@ -39,7 +39,7 @@ final class KeyResolver {
   KeyResolver(RowCodec codec, Workspace workspace, long now) {
     this.codec = codec;
     this.workspace = workspace;
-    sparse = new SparseRows(codec);
+    sparse = new SparseRows(codec, workspace.limits());
     rule = MergeRule.of(codec, now);
     changes = new ChangeSet(workspace);
     keyed = codec.table().hasPrimaryKey();

@@ -6,10 +6,12 @@ import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.Change;
+import io.tidemark.processor.change.ChangeSet;
 import io.tidemark.processor.change.EncodedRows;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.MergedSource;
 import io.tidemark.processor.work.SortedBuffer;
 import io.tidemark.processor.work.Source;
@@ -48,6 +50,8 @@ public final class Mutations implements AutoCloseable {
   private final ByteWriter out = new ByteWriter();
   private final boolean partial;
   private final long started;
+  private final long largestRow;
+  private final long mostNewRows;
   private long newRows;
 
   /** Takes the statement's time, in microseconds since 1970. */
@@ -56,11 +60,17 @@ public final class Mutations implements AutoCloseable {
     this.workspace = workspace;
     columns = table.columns();
     codec = new RowCodec(table);
-    sparse = new SparseRows(codec);
+    sparse = new SparseRows(codec, workspace.limits());
     buffer = new SortedBuffer(workspace, "the statement's rows");
     table.keyPositions().forEach(keyColumns::set);
     partial = table.hasPrimaryKey() && table.properties().flag(TableProperty.PARTIAL_UPDATES);
     started = now;
+    largestRow = workspace.limits().of(Limit.ROW_SIZE);
+    // A native stream may yet leave rows out for being late.
+    mostNewRows =
+        table.kind() == TableKind.NATIVE_STREAM
+            ? Long.MAX_VALUE
+            : workspace.limits().of(Limit.CHANGED_ROWS);
   }
 
   /** The time at or before which a delete is no longer remembered. */
@@ -184,7 +194,10 @@ public final class Mutations implements AutoCloseable {
     if (buffer.size() % ROWS_BETWEEN_CHECKS == 0) {
       workspace.check();
     }
-    buffer.add(key, RowChecks.checkSize(mutation));
+    if (newRows > mostNewRows) {
+      throw ChangeSet.tooManyRows(mostNewRows);
+    }
+    buffer.add(key, RowChecks.checkSize(mutation, largestRow));
   }
 
   /** Casts the values and fills in defaults, so that only UNCHANGED is left absent. */

@@ -1,6 +1,7 @@
 package io.tidemark.processor.merge;
 
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
@@ -8,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What every written value and row must meet. */
 final class RowChecks {
-  private static final int LARGEST_ROW = 400 << 10;
 
   private RowChecks() {}
 
@@ -30,14 +30,14 @@ final class RowChecks {
     }
   }
 
-  static byte[] checkSize(byte[] row) {
-    if (row.length > LARGEST_ROW) {
+  static byte[] checkSize(byte[] row, long most) {
+    if (row.length > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "A row takes "
               + row.length
               + " bytes, and the limit is "
-              + (LARGEST_ROW >> 10)
-              + " KiB. Split its largest value over several rows, or store it elsewhere.",
+              + Limit.ROW_SIZE.cite(most)
+              + ". Split its largest value over several rows, or store it elsewhere.",
           new RowTooLargeException());
     }
     return row;

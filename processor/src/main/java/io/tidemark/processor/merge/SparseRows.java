@@ -2,6 +2,8 @@ package io.tidemark.processor.merge;
 
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.change.RowCodec;
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.codec.ByteReader;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.codec.StoredRow;
@@ -12,8 +14,10 @@ import java.util.List;
 final class SparseRows {
   private final RowCodec codec;
   private final List<Column> columns;
+  private final long largestRow;
 
-  SparseRows(RowCodec codec) {
+  SparseRows(RowCodec codec, Limits limits) {
+    this.largestRow = limits.of(Limit.ROW_SIZE);
     this.codec = codec;
     this.columns = codec.table().columns();
   }
@@ -49,6 +53,6 @@ final class SparseRows {
         row[i] = stored != null ? stored[i] : RowChecks.assign(column, column.defaultValue());
       }
     }
-    return RowChecks.checkSize(codec.encode(row));
+    return RowChecks.checkSize(codec.encode(row), largestRow);
   }
 }

@@ -1,5 +1,6 @@
 package io.tidemark.processor.node;
 
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Table;
@@ -8,6 +9,7 @@ import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import java.util.Optional;
@@ -58,4 +60,10 @@ public interface Database {
   void compact(Table table, Workspace workspace);
 
   SchemaRegistry registry();
+
+  /** Known from the start, whatever {@link #problem} says. */
+  Limits limits();
+
+  /** The node's meters, from its start. They record nothing until a registry is added to these. */
+  CompositeMeterRegistry meters();
 }

@@ -1,5 +1,6 @@
 package io.tidemark.processor.node;
 
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Published;
@@ -10,6 +11,8 @@ import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.processor.work.MemoryPool;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
@@ -25,6 +28,7 @@ public final class Node implements Database, AutoCloseable {
 
   private final NodeConfig config;
   private final MemoryPool memory;
+  private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
   private final Health health = new Health();
   private final Published published = new Published();
   private final CompletableFuture<Engine> engine = new CompletableFuture<>();
@@ -33,8 +37,9 @@ public final class Node implements Database, AutoCloseable {
 
   private Node(NodeConfig config) {
     this.config = config;
-    memory = new MemoryPool(config.workingMemory());
-    startup = new Startup(config, health, published, this::workspace);
+    memory = new MemoryPool(config.limits().of(Limit.WORKING_MEMORY));
+    memory.bindTo(meters);
+    startup = new Startup(config, health, published, this::workspace, meters);
   }
 
   /** Returns at once, while the node recovers from Kafka in the background. */
@@ -74,7 +79,17 @@ public final class Node implements Database, AutoCloseable {
 
   @Override
   public Workspace workspace() {
-    return new Workspace(memory, config.stateDirectory().resolve("spill"));
+    return new Workspace(memory, config.stateDirectory().resolve("spill"), config.limits());
+  }
+
+  @Override
+  public Limits limits() {
+    return config.limits();
+  }
+
+  @Override
+  public CompositeMeterRegistry meters() {
+    return meters;
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.tidemark.processor.node;
 
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.registry.RegistrySettings;
 import java.nio.file.Path;
@@ -14,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * What a node is started with.
  *
  * @param shards counts only when the project is created
- * @param workingMemory the bytes that all statements share
  * @param registry the outside schema registry, or null for the built-in one
  */
 public record NodeConfig(
@@ -23,7 +24,7 @@ public record NodeConfig(
     Path stateDirectory,
     int shards,
     Clock clock,
-    long workingMemory,
+    Limits limits,
     @Nullable RegistrySettings registry) {
   public static final int DEFAULT_SHARDS = 4;
 
@@ -44,12 +45,12 @@ public record NodeConfig(
         stateDirectory,
         DEFAULT_SHARDS,
         Clock.systemUTC(),
-        Runtime.getRuntime().maxMemory() / 2,
+        Limits.DEFAULT,
         null);
   }
 
   public NodeConfig withShards(int count) {
-    return new NodeConfig(names, kafka, stateDirectory, count, clock, workingMemory, registry);
+    return new NodeConfig(names, kafka, stateDirectory, count, clock, limits, registry);
   }
 
   /** Adds settings for every Kafka client. The bootstrap servers stay as they are. */
@@ -57,24 +58,22 @@ public record NodeConfig(
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(kafka.common());
     return new NodeConfig(
-        names,
-        new KafkaSettings(Map.copyOf(all)),
-        stateDirectory,
-        shards,
-        clock,
-        workingMemory,
-        registry);
+        names, new KafkaSettings(Map.copyOf(all)), stateDirectory, shards, clock, limits, registry);
   }
 
   public NodeConfig withClock(Clock other) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, other, workingMemory, registry);
+    return new NodeConfig(names, kafka, stateDirectory, shards, other, limits, registry);
   }
 
   public NodeConfig withWorkingMemory(long bytes) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, clock, bytes, registry);
+    return withLimits(limits.with(Limit.WORKING_MEMORY, bytes));
+  }
+
+  public NodeConfig withLimits(Limits others) {
+    return new NodeConfig(names, kafka, stateDirectory, shards, clock, others, registry);
   }
 
   public NodeConfig withRegistry(@Nullable RegistrySettings outside) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, clock, workingMemory, outside);
+    return new NodeConfig(names, kafka, stateDirectory, shards, clock, limits, outside);
   }
 }

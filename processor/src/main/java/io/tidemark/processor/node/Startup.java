@@ -1,5 +1,6 @@
 package io.tidemark.processor.node;
 
+import io.micrometer.core.instrument.MeterRegistry;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.commit.ProjectLog;
@@ -46,10 +47,17 @@ final class Startup implements AutoCloseable {
   private final Health health;
   private final Published published;
   private final Supplier<Workspace> workspaces;
+  private final MeterRegistry meters;
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private volatile String stage;
 
-  Startup(NodeConfig config, Health health, Published published, Supplier<Workspace> workspaces) {
+  Startup(
+      NodeConfig config,
+      Health health,
+      Published published,
+      Supplier<Workspace> workspaces,
+      MeterRegistry meters) {
+    this.meters = meters;
     this.config = config;
     this.health = health;
     this.published = published;
@@ -83,7 +91,7 @@ final class Startup implements AutoCloseable {
     Reachability kafka = new Reachability(config.kafka());
     closers.push(kafka::close);
     Writer writer =
-        new Writer(log, published, shards.all(), config.clock(), health, kafka, workspaces);
+        new Writer(log, published, shards.all(), config.clock(), health, kafka, workspaces, meters);
     closers.push(writer::close);
     SchemaRegistry registry = bindRegistry(writer);
     ForeignTopics foreign = new ForeignTopics(config.kafka(), topics, registry, published);

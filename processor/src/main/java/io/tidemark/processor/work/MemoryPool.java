@@ -1,5 +1,7 @@
 package io.tidemark.processor.work;
 
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The working memory that all statements share. */
@@ -19,6 +21,17 @@ public final class MemoryPool {
 
   public long used() {
     return used.get();
+  }
+
+  public void bindTo(MeterRegistry meters) {
+    Gauge.builder("tidemark.working.memory.used", this, MemoryPool::used)
+        .description("The working memory that statements, live queries and jobs hold")
+        .baseUnit("bytes")
+        .register(meters);
+    Gauge.builder("tidemark.working.memory.limit", this, MemoryPool::capacity)
+        .description("The working memory that they share")
+        .baseUnit("bytes")
+        .register(meters);
   }
 
   /** How much one operator that can spill may hold. */

@@ -43,8 +43,8 @@ public final class Reservation implements AutoCloseable {
           "There is not enough working memory for "
               + purpose
               + ": all statements share "
-              + (pool.capacity() >> 20)
-              + " MiB. Narrow the statement, run it when the server is less busy, or give the"
+              + Limit.WORKING_MEMORY.cite(pool.capacity() >> 20 << 20)
+              + ". Narrow the statement, run it when the server is less busy, or give the"
               + " server a larger heap.");
     }
   }

@@ -20,6 +20,7 @@ public final class Workspace implements AutoCloseable {
 
   private final MemoryPool pool;
   private final Path spillDirectory;
+  private final Limits limits;
   private final long started = System.nanoTime();
   private final Set<Reservation> reservations = ConcurrentHashMap.newKeySet();
   private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
@@ -28,9 +29,18 @@ public final class Workspace implements AutoCloseable {
   private volatile @Nullable TidemarkException cancelled;
 
   /** Starts with no time limit. */
-  public Workspace(MemoryPool pool, Path spillDirectory) {
+  public Workspace(MemoryPool pool, Path spillDirectory, Limits limits) {
     this.pool = pool;
     this.spillDirectory = spillDirectory;
+    this.limits = limits;
+  }
+
+  public Workspace(MemoryPool pool, Path spillDirectory) {
+    this(pool, spillDirectory, Limits.DEFAULT);
+  }
+
+  public Limits limits() {
+    return limits;
   }
 
   /** Sets the time allowed since this workspace was made; null lifts the limit. */

@@ -1,6 +1,7 @@
 package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.sql.access.Role;
 import io.tidemark.sql.session.Changes;
@@ -35,7 +36,9 @@ record ChangesRoute(Backend backend) implements Exchange.Route {
   private static void checkSize(long size, long most) {
     if (size > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
-          "A request may have " + HttpLimits.size(most) + " of changes. Send them in several.");
+          "The changes of a request may take "
+              + Limit.SQL_SIZE.cite(most)
+              + ". Send them in several.");
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Gateway;
@@ -67,9 +68,9 @@ final class Exchanges implements AutoCloseable {
           } catch (RejectedExecutionException e) {
             checkOpen();
             throw ErrorCode.LIMIT_EXCEEDED.error(
-                "The server is already running "
-                    + limits.requests()
-                    + " requests. Try again when some have ended.",
+                "The server is already running as many requests as its limit of "
+                    + Limit.REQUESTS.cite(limits.requests())
+                    + ". Try again when some have ended.",
                 e);
           }
           return exchange.completion();

@@ -1,5 +1,8 @@
 package io.tidemark.sql.http;
 
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
+
 /**
  * How much the HTTP API takes on.
  *
@@ -10,9 +13,13 @@ package io.tidemark.sql.http;
  * @param requests those that run or wait at once; an idle live query is not one
  */
 public record HttpLimits(long sqlBytes, long replyBytes, long loadBytes, int requests) {
-  public static final HttpLimits DEFAULT = new HttpLimits(64L << 20, 64L << 20, 16L << 30, 1_024);
+  public static final HttpLimits DEFAULT = of(Limits.DEFAULT);
 
-  static String size(long bytes) {
-    return bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
+  public static HttpLimits of(Limits limits) {
+    return new HttpLimits(
+        limits.of(Limit.SQL_SIZE),
+        limits.of(Limit.REPLY_SIZE),
+        limits.of(Limit.LOAD_SIZE),
+        (int) limits.of(Limit.REQUESTS));
   }
 }

@@ -2,6 +2,7 @@ package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
 import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.sql.access.Role;
@@ -47,7 +48,7 @@ record LoadRoute(Backend backend) implements Exchange.Route {
     if (size > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The body of a load may have "
-              + HttpLimits.size(most)
+              + Limit.LOAD_SIZE.cite(most)
               + ". Split it, or compress it with gzip.");
     }
   }

@@ -118,8 +118,7 @@ record RegistryRoutes(Supplier<SchemaRegistry> registry) {
 
   private static void checkSize(long size) {
     if (size > LARGEST_BODY) {
-      throw ErrorCode.LIMIT_EXCEEDED.error(
-          "A schema may have " + HttpLimits.size(LARGEST_BODY) + ".");
+      throw ErrorCode.LIMIT_EXCEEDED.error("A schema may have " + (LARGEST_BODY >> 20) + " MiB.");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Reservation;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
@@ -94,7 +95,7 @@ record SqlRoute(Backend backend) implements Exchange.Route {
     if (size > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The request is too large: its SQL text may have "
-              + HttpLimits.size(limits.sqlBytes())
+              + Limit.SQL_SIZE.cite(limits.sqlBytes())
               + ", and a JSON body twice that. Split it, or load rows with POST /v1/tables/{schema}/{table}/rows.");
     }
   }

@@ -2,6 +2,7 @@ package io.tidemark.sql.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tidemark.processor.catalog.Column;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Reply;
@@ -147,7 +148,7 @@ final class WholeReply implements Reply {
     if (spool.size() + out.getOutputBuffered() > most) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "The reply is larger than "
-              + HttpLimits.size(most)
+              + Limit.REPLY_SIZE.cite(most)
               + ". Stream it with the header 'Accept: application/x-ndjson', or add a LIMIT.");
     }
   }

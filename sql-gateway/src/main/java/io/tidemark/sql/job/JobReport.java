@@ -5,7 +5,7 @@ import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.StreamPosition;
-import io.tidemark.processor.foreign.ForeignTopics;
+import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.LocalDateTime;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 public record JobReport(
     String state, @Nullable Long lag, @Nullable LocalDateTime lastRun, @Nullable String lastError) {
 
-  static JobReport of(Job job, JobStatus status, Catalog catalog, ForeignTopics topics) {
+  /** How many records of a foreign stream follow a position, or null if that is not known. */
+  interface TopicLag {
+    @Nullable Long of(ForeignStream stream, TopicPosition position);
+  }
+
+  static JobReport of(Job job, JobStatus status, Catalog catalog, TopicLag topics) {
     JobDefinition definition = JobDefinition.of(job);
     return new JobReport(
         state(job),
@@ -51,11 +56,11 @@ public record JobReport(
     return behind(catalog, stream.table(), position.initialRows() ? 1 : position.version());
   }
 
-  private static @Nullable Long lag(Job flow, Catalog catalog, ForeignTopics topics) {
+  private static @Nullable Long lag(Job flow, Catalog catalog, TopicLag topics) {
     long source = FlowGraph.sourceOf(flow);
     if (catalog.object(source).orElse(null) instanceof ForeignStream stream) {
       try {
-        return topics.lag(stream, TopicProgress.of(catalog, flow));
+        return topics.of(stream, TopicProgress.of(catalog, flow));
       } catch (TidemarkException unreadable) {
         // The job's own error gives the reason, so the rest of the report matters most now.
         return null;

@@ -2,8 +2,10 @@ package io.tidemark.sql.job;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
+import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
@@ -56,7 +58,13 @@ public final class Jobs implements JobReports, AutoCloseable {
   @Override
   public JobReport report(Job job, Catalog catalog) {
     return JobReport.of(
-        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, database.foreign());
+        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, database.foreign()::lag);
+  }
+
+  /** A report that waits for nothing. Its lag is null where only Kafka could tell it. */
+  public JobReport glance(Job job, Catalog catalog) {
+    return JobReport.of(
+        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, (stream, position) -> database.foreign().knownLag(stream, position));
   }
 
   /**

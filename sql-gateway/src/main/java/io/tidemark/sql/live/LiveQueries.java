@@ -1,7 +1,9 @@
 package io.tidemark.sql.live;
 
+import io.micrometer.core.instrument.Gauge;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.sql.plan.Expr;
@@ -23,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * cancellations. The threads end when no query is left. Safe to call from any thread.
  */
 public final class LiveQueries {
-  public static final int DEFAULT_LIMIT = 1000;
 
   private static final int WORKERS = Math.max(4, Runtime.getRuntime().availableProcessors());
   private static final long TICK_MILLIS = 50;
@@ -46,6 +47,9 @@ public final class LiveQueries {
     this.places = new Semaphore(limit);
     this.workers = pool("tidemark-live-", WORKERS, stackBytes);
     this.timer = pool("tidemark-live-timer-", 1, 0);
+    Gauge.builder("tidemark.live.queries", running, Set::size)
+        .description("The live queries that this node runs")
+        .register(database.meters());
   }
 
   /**
@@ -121,9 +125,9 @@ public final class LiveQueries {
       this.subscriber = subscriber;
       if (!places.tryAcquire()) {
         throw ErrorCode.LIMIT_EXCEEDED.error(
-            "The server is already running "
-                + limit
-                + " live queries. End some; SHOW QUERIES lists them.",
+            "The server is already running as many live queries as its limit of "
+                + Limit.LIVE_QUERIES.cite(limit)
+                + ". End some; SHOW QUERIES lists them.",
             new RejectedExecutionException());
       }
     }

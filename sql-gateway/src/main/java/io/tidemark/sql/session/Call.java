@@ -37,6 +37,7 @@ final class Call {
   private final Reply reply;
   private final Cancellation cancellation;
   private final Duration timeout;
+  private final StatementMeters meters;
   private long started = System.nanoTime();
   private CompletableFuture<Void> lastStatement = CompletableFuture.completedFuture(null);
   private int number = 1;
@@ -47,7 +48,9 @@ final class Call {
       Activity activity,
       Reply reply,
       Cancellation cancellation,
-      Duration timeout) {
+      Duration timeout,
+      StatementMeters meters) {
+    this.meters = meters;
     this.database = database;
     this.activity = activity;
     this.reply = reply;
@@ -82,7 +85,9 @@ final class Call {
           if (failure == null) {
             reply.done();
           } else {
-            reply.error(explain(failure).at(position), number);
+            TidemarkException error = explain(failure);
+            meters.count(error);
+            reply.error(error.at(position), number);
           }
         });
   }
@@ -118,10 +123,18 @@ final class Call {
   }
 
   /** Runs work that SHOW QUERIES lists under the text. */
-  void attend(Workspace workspace, Scope scope, String text, Consumer<Turn> work) {
+  void attend(
+      Workspace workspace,
+      Scope scope,
+      String text,
+      StatementMeters.Kind kind,
+      Consumer<Turn> work) {
+    long since = System.nanoTime();
     try (Activity.Running running = activity.start(scope.schema(), text, workspace)) {
       workspace.check();
       work.accept(new Turn(running.id(), workspace));
+    } finally {
+      meters.time(kind, System.nanoTime() - since);
     }
   }
 

@@ -1,8 +1,13 @@
 package io.tidemark.sql.session;
 
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.node.Database;
+import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.job.JobReport;
+import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.sql.load.Lines;
 import io.tidemark.sql.plan.Planner;
@@ -35,11 +40,14 @@ public final class Gateway implements AutoCloseable {
   private final Activity activity = new Activity();
   private final Statements statements;
   private final LiveQueries liveQueries;
+  private final StatementMeters meters;
   private final RequestIds requestIds = new RequestIds();
 
   public Gateway(Database database) {
     this.database = database;
-    this.liveQueries = new LiveQueries(database, LiveQueries.DEFAULT_LIMIT, STACK_BYTES);
+    this.meters = new StatementMeters(database.meters(), activity);
+    this.liveQueries =
+        new LiveQueries(database, (int) database.limits().of(Limit.LIVE_QUERIES), STACK_BYTES);
     this.statements = new Statements(database, activity, STACK_BYTES);
   }
 
@@ -57,11 +65,11 @@ public final class Gateway implements AutoCloseable {
    * after this returns. Failures go to the reply, and are not thrown.
    */
   public void run(Request request, Reply reply, Cancellation cancellation) {
-    Call call = new Call(database, activity, reply, cancellation, request.timeout());
+    Call call = new Call(database, activity, reply, cancellation, request.timeout(), meters);
     call.answer(
         () -> {
           Rights.check(request.sql(), request.role(), call);
-          Script script = new Script(request.sql());
+          Script script = new Script(request.sql(), (int) database.limits().of(Limit.NESTING));
           Scope scope =
               new Scope(
                   Objects.requireNonNullElse(request.schema(), Schema.DEFAULT),
@@ -75,7 +83,7 @@ public final class Gateway implements AutoCloseable {
 
   /** Runs the load on the calling thread, and replies as to one INSERT. */
   public void load(Load load, Reply reply, Cancellation cancellation) {
-    Call call = new Call(database, activity, reply, cancellation, load.timeout());
+    Call call = new Call(database, activity, reply, cancellation, load.timeout(), meters);
     Scope scope = new Scope(load.schema(), List.of());
     Step step = Step.changing(1, null, new LoadRows(load.table(), load.body()::read));
     call.answer(
@@ -87,6 +95,7 @@ public final class Gateway implements AutoCloseable {
                 workspace,
                 scope,
                 "Load into " + load.table(),
+                StatementMeters.Kind.LOAD,
                 turn -> new Unit(call, turn, scope, List.of(step)).commit(receipts));
           }
         });
@@ -94,7 +103,7 @@ public final class Gateway implements AutoCloseable {
 
   /** Applies the changes on the calling thread, and replies as to one write. */
   public void apply(Changes changes, Reply reply, Cancellation cancellation) {
-    Call call = new Call(database, activity, reply, cancellation, changes.timeout());
+    Call call = new Call(database, activity, reply, cancellation, changes.timeout(), meters);
     Scope scope = new Scope(changes.schema(), List.of());
     call.answer(
         () -> {
@@ -105,9 +114,15 @@ public final class Gateway implements AutoCloseable {
                 workspace,
                 scope,
                 "Apply changes to " + changes.table(),
+                StatementMeters.Kind.LOAD,
                 turn -> call.end(work.run(turn.workspace())));
           }
         });
+  }
+
+  /** See {@link Jobs#glance}. */
+  public JobReport glance(Job job, Catalog catalog) {
+    return statements.jobs().glance(job, catalog);
   }
 
   @Override

@@ -78,7 +78,12 @@ final class Session {
             return;
           }
         } else {
-          call.attend(workspace, scope, text, turn -> run(statement, turn));
+          call.attend(
+              workspace,
+              scope,
+              text,
+              StatementMeters.Kind.of(statement),
+              turn -> run(statement, turn));
         }
       }
     }

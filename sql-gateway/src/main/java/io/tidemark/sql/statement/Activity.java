@@ -50,6 +50,10 @@ public final class Activity {
     return statement;
   }
 
+  public int size() {
+    return running.size();
+  }
+
   public void kill(Control.Kill statement, Context context) {
     String id = (String) context.required(statement.query(), DataType.STRING);
     Running found = running.get(id);

@@ -85,6 +85,9 @@ record AlterTable(Definition.AlterTable statement) implements Change {
             at(
                 spec.name().position(),
                 () -> Tables.addColumn(before, Declarations.column(spec, context)));
+        Tables.checkWidth(
+            result.columns().stream().filter(column -> !column.hidden()).count(),
+            context.snapshot().workspace().limits());
       }
     }
     return result;

@@ -7,6 +7,7 @@ import io.tidemark.processor.catalog.ColumnDefinition;
 import io.tidemark.processor.catalog.ForeignOptions;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
+import io.tidemark.processor.catalog.Tables;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.sql.syntax.Definition;
@@ -32,6 +33,7 @@ record CreateForeignStream(
           "A foreign stream has a row for every record, so it has no key. Put the PRIMARY KEY on"
               + " the table that a pump fills from it.");
     }
+    Tables.checkWidth(shape.columns().size(), transaction.workspace().limits());
     Identity identity = Creation.identify(context, transaction, statement.name());
     List<ColumnDefinition> columns =
         shape.columns().stream().map(spec -> Declarations.column(spec, context)).toList();

@@ -100,6 +100,10 @@ public final class Statements implements AutoCloseable {
     database.compact(scope.in(database.catalog()).table(statement.table()), workspace);
   }
 
+  public Jobs jobs() {
+    return jobs;
+  }
+
   /** Stops running the jobs. */
   @Override
   public void close() {

@@ -28,6 +28,10 @@ import java.util.Set;
  */
 record TableDraft(Identity identity, TableDefinition base, TableShape shape, Context context) {
   Table create() {
+    Tables.checkWidth(
+        (shape.columns().isEmpty() ? base.columns() : shape.columns()).size()
+            + (shape.partitions().isEmpty() ? base.partitions() : shape.partitions()).size(),
+        context.snapshot().workspace().limits());
     try {
       return create(key(), shape.properties());
     } catch (TidemarkException e) {

@@ -5,6 +5,7 @@ import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.DataType;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@link ValueRows}. Plain literals are scanned, and only other cells reach the parser. */
@@ -118,7 +119,12 @@ public final class CellReader {
 
   /** Parses the cell. */
   public Expression expression() {
-    StatementTokens tokens = new StatementTokens(text, place(start, parameters), end);
+    return expression(Nesting.DEEPEST, bytes -> {});
+  }
+
+  Expression expression(int deepest, LongConsumer meter) {
+    StatementTokens tokens =
+        new StatementTokens(text, place(start, parameters), end, deepest, meter);
     return new Expression(Parsing.parse(tokens, parser -> parser.wholeExpression().expression()));
   }
 

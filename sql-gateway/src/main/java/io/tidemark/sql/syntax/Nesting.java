@@ -1,5 +1,6 @@
 package io.tidemark.sql.syntax;
 
+import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.syntax.grammar.TidemarkParser;
@@ -19,7 +20,8 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 
 /** Bounds the depth of parse trees, so that code which follows them by recursion has the stack. */
 final class Nesting {
-  static final int MAX_DEPTH = 200;
+  /** For text that was accepted before, perhaps under a higher limit than today's. */
+  static final int DEEPEST = (int) Limit.NESTING.most();
 
   /** Operators in a row do not look nested, but each deepens the tree. AND and OR are free. */
   private static final int MAX_CHAIN = 1000;
@@ -28,19 +30,22 @@ final class Nesting {
 
   private Nesting() {}
 
-  static void check(int depth, Token token) {
-    if (depth > MAX_DEPTH) {
-      throw tooDeep(token);
+  static void check(int depth, int most, Token token) {
+    if (depth > most) {
+      throw tooDeep(most, token);
     }
   }
 
-  static TidemarkException tooDeep(Token token) {
+  static TidemarkException tooDeep(int most, Token token) {
     return ErrorCode.LIMIT_EXCEEDED
-        .error("The statement is nested more than 200 deep. Flatten it, or split it into steps.")
+        .error(
+            "The statement is nested deeper than the limit of "
+                + Limit.NESTING.cite(most)
+                + ". Flatten it, or split it into steps.")
         .at(Trees.position(token));
   }
 
-  static void check(ParserRuleContext root) {
+  static void check(ParserRuleContext root, int most) {
     Deque<Level> waiting = new ArrayDeque<>();
     waiting.push(new Level(root, 0, 0));
     while (!waiting.isEmpty()) {
@@ -48,7 +53,7 @@ final class Nesting {
       ParserRuleContext tree = level.tree();
       int depth = level.depth() + (nests(tree) ? 1 : 0);
       int chain = level.chain() + links(tree);
-      check(depth, tree.start);
+      check(depth, most, tree.start);
       if (chain > MAX_CHAIN) {
         throw ErrorCode.LIMIT_EXCEEDED
             .error("The statement chains more than 1,000 operators. Split it into steps.")

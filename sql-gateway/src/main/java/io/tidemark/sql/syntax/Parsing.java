@@ -30,16 +30,16 @@ final class Parsing {
     CommonTokenStream tokens = new CommonTokenStream(source);
     T tree;
     try {
-      TidemarkParser quick = new BoundedParser(tokens, PredictionMode.SLL);
+      TidemarkParser quick = new BoundedParser(tokens, PredictionMode.SLL, source.deepest());
       quick.setErrorHandler(new BailErrorStrategy());
       tree = rule.apply(quick);
     } catch (ParseCancellationException e) {
       tokens.seek(0);
-      TidemarkParser full = new BoundedParser(tokens, PredictionMode.LL);
+      TidemarkParser full = new BoundedParser(tokens, PredictionMode.LL, source.deepest());
       full.setErrorHandler(new SyntaxErrors());
       tree = rule.apply(full);
     }
-    Nesting.check(tree);
+    Nesting.check(tree, source.deepest());
     return tree;
   }
 
@@ -47,10 +47,12 @@ final class Parsing {
   private static final class BoundedParser extends TidemarkParser {
     private static final int RULES_A_LEVEL = 10;
 
+    private final int deepest;
     private int depth;
 
-    BoundedParser(TokenStream tokens, PredictionMode mode) {
+    BoundedParser(TokenStream tokens, PredictionMode mode, int deepest) {
       super(tokens);
+      this.deepest = deepest;
       removeErrorListeners();
       getInterpreter().setPredictionMode(mode);
     }
@@ -80,8 +82,8 @@ final class Parsing {
     }
 
     private void deepen() {
-      if (++depth > RULES_A_LEVEL * Nesting.MAX_DEPTH) {
-        throw Nesting.tooDeep(getCurrentToken());
+      if (++depth > RULES_A_LEVEL * deepest) {
+        throw Nesting.tooDeep(deepest, getCurrentToken());
       }
     }
   }

@@ -8,11 +8,19 @@ import org.jspecify.annotations.Nullable;
 public final class Script {
 
   private final String text;
+  private final int deepest;
   private Place place = Place.START;
   private int start;
 
+  /** For the server's own text, and for stored text. */
   public Script(String text) {
+    this(text, Nesting.DEEPEST);
+  }
+
+  /** For a request, whose statements may be nested that deep. */
+  public Script(String text, int deepest) {
     this.text = text;
+    this.deepest = deepest;
   }
 
   /** Parses a text that is exactly one name, such as the argument of {@code table_changes}. */
@@ -45,7 +53,7 @@ public final class Script {
     }
     start = scanner.offset();
     place = place.forward(text, start, place.parameters());
-    StatementTokens tokens = new StatementTokens(text, place, text.length(), meter);
+    StatementTokens tokens = new StatementTokens(text, place, text.length(), deepest, meter);
     TidemarkParser.StatementContext tree =
         Parsing.parse(tokens, parser -> parser.wholeStatement().statement());
     place = tokens.place();

@@ -51,6 +51,7 @@ final class StatementTokens extends TidemarkLexer {
   }
 
   private final String text;
+  private final int deepest;
   private final LongConsumer meter;
   private int parameters;
   private int count;
@@ -60,14 +61,20 @@ final class StatementTokens extends TidemarkLexer {
   private boolean beforeInsertedRows;
 
   StatementTokens(String text, Place start, int end) {
-    this(text, start, end, bytes -> {});
+    this(text, start, end, Nesting.DEEPEST, bytes -> {});
   }
 
-  StatementTokens(String text, Place start, int end, LongConsumer meter) {
+  StatementTokens(String text, Place start, int end, int deepest, LongConsumer meter) {
     super(new TextStream(text, start.offset(), end));
     this.text = text;
+    this.deepest = deepest;
     this.meter = meter;
     moveTo(start);
+  }
+
+  /** How deep the statement may be nested. */
+  int deepest() {
+    return deepest;
   }
 
   /** The place after the last token given. */
@@ -88,7 +95,7 @@ final class StatementTokens extends TidemarkLexer {
     }
     meter.accept(TOKEN_BYTES);
     prefixes = isPrefix(token.getType()) ? prefixes + 1 : 0;
-    Nesting.check(prefixes - 1, token);
+    Nesting.check(prefixes - 1, deepest, token);
     Token result = translate(token);
     previous = token.getType();
     return result;
@@ -102,7 +109,7 @@ final class StatementTokens extends TidemarkLexer {
     switch (token.getType()) {
       case SEMICOLON -> token.setType(EOF);
       case UNCLOSED, UNRECOGNIZED -> throw SyntaxErrors.unreadable(token);
-      case OPEN -> Nesting.check(++depth, token);
+      case OPEN -> Nesting.check(++depth, deepest, token);
       case CLOSE -> depth--;
       case INSERT -> beforeInsertedRows |= count == 1 || previous == EXPLAIN;
       case SELECT, WITH -> beforeInsertedRows = false;
@@ -129,7 +136,7 @@ final class StatementTokens extends TidemarkLexer {
 
   private Token rows(Token values) {
     beforeInsertedRows = false;
-    Optional<ValueRows.Found> found = ValueRows.find(text, place(), () -> meter.accept(0));
+    Optional<ValueRows.Found> found = ValueRows.find(text, place(), deepest, meter);
     if (found.isEmpty()) {
       return values;
     }

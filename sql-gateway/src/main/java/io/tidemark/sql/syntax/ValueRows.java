@@ -4,6 +4,7 @@ import io.tidemark.sql.syntax.grammar.TidemarkParser.CallContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * The rows of an INSERT … VALUES, left as text and read one cell at a time, so that they take no
@@ -24,9 +25,9 @@ public final class ValueRows implements Write.Rows {
   record Found(ValueRows rows, Place end) {}
 
   /** Checks the syntax of what follows VALUES. Empty if it is a query with more than rows. */
-  static Optional<Found> find(String text, Place start, Runnable progress) {
+  static Optional<Found> find(String text, Place start, int deepest, LongConsumer meter) {
     CellReader cells = new CellReader(text, start);
-    boolean mayRead = readAll(cells, expression -> {}, progress);
+    boolean mayRead = readAll(cells, expression -> {}, deepest, new LargestCell(meter));
     return cells.statementEnd().map(end -> new Found(new ValueRows(text, start, mayRead), end));
   }
 
@@ -37,20 +38,19 @@ public final class ValueRows implements Write.Rows {
   /** Gives the cells that could read a table: those with a subquery or a call. */
   public void forEachReader(Consumer<Expression> action) {
     if (mayRead) {
-      readAll(read(), action, () -> {});
+      readAll(read(), action, Nesting.DEEPEST, new LargestCell(bytes -> {}));
     }
   }
 
   private static boolean readAll(
-      CellReader cells, Consumer<Expression> readers, Runnable progress) {
+      CellReader cells, Consumer<Expression> readers, int deepest, LargestCell memory) {
     boolean found = false;
     while (cells.nextRow()) {
       while (cells.nextCell()) {
         if (cells.kind() != CellReader.Kind.EXPRESSION) {
           continue;
         }
-        progress.run();
-        Expression cell = cells.expression();
+        Expression cell = cells.expression(deepest, memory.next());
         if (mayRead(cell)) {
           readers.accept(cell);
           found = true;
@@ -58,6 +58,27 @@ public final class ValueRows implements Write.Rows {
       }
     }
     return found;
+  }
+
+  /** Cells are parsed one at a time, so the rows take as much memory as their largest cell. */
+  private static final class LargestCell {
+    private final LongConsumer meter;
+    private long largest;
+    private long current;
+
+    LargestCell(LongConsumer meter) {
+      this.meter = meter;
+    }
+
+    /** The meter of another cell. */
+    LongConsumer next() {
+      current = 0;
+      return bytes -> {
+        current += bytes;
+        meter.accept(Math.max(0, current - largest));
+        largest = Math.max(largest, current);
+      };
+    }
   }
 
   private static boolean mayRead(Expression expression) {
