@@ -150,14 +150,14 @@ public final class Catalog {
     return entry(EntryKey.of(Space.HEAD, stream.id()), StreamHead.class).orElseThrow();
   }
 
-  /** Empty for a job that has no position, such as a task. */
+  /** Empty unless the job reads a table or a native stream. */
   public Optional<JobHead> head(Job job) {
     return entry(EntryKey.of(Space.HEAD, job.id()), JobHead.class);
   }
 
   /** See {@link SourceOffsets}. Empty before anything from the source is applied. */
-  public Map<Integer, Long> offsets(CatalogObject owner, String source) {
-    return entry(new EntryKey(Space.OFFSETS, owner.id(), source), SourceOffsets.class)
+  public Map<Integer, Long> offsets(Table table, String source) {
+    return entry(new EntryKey(Space.OFFSETS, table.id(), source), SourceOffsets.class)
         .map(SourceOffsets::next)
         .orElse(Map.of());
   }

@@ -4,7 +4,11 @@ import static io.tidemark.schemas.stored.StoredFormat.CATALOG_KEY;
 import static io.tidemark.schemas.stored.StoredFormat.CATALOG_VALUE;
 
 import io.tidemark.schemas.stored.Fields;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
@@ -53,16 +57,15 @@ public final class CatalogCodec {
       return CATALOG_VALUE.part(
           "StreamHead", it.stream(), position.version(), position.initialRows(), it.offsets());
     } else if (entry instanceof JobHead it) {
-      return CATALOG_VALUE.part("JobHead", it.job(), it.source(), it.version());
-    } else if (entry instanceof SourceOffsets it) {
       return CATALOG_VALUE.part(
-          "SourceOffsets",
-          it.owner(),
-          it.source(),
-          new TreeMap<>(it.next())
-              .entrySet().stream()
-                  .map(next -> CATALOG_VALUE.part("Offset", next.getKey(), next.getValue()))
-                  .toList());
+          "JobHead", it.job(), it.source(), it.version(), it.rows(), it.initial());
+    } else if (entry instanceof TopicHead it) {
+      return CATALOG_VALUE.part(
+          "TopicHead", it.job(), Objects.toString(it.topicId(), null), write(it.next()));
+    } else if (entry instanceof LastReset it) {
+      return CATALOG_VALUE.part("LastReset", it.stream(), it.version(), it.clock());
+    } else if (entry instanceof SourceOffsets it) {
+      return CATALOG_VALUE.part("SourceOffsets", it.table(), it.source(), write(it.next()));
     } else if (entry instanceof Pause it) {
       return CATALOG_VALUE.part("Pause", it.object());
     } else if (entry instanceof DroppedTable it) {
@@ -78,6 +81,13 @@ public final class CatalogCodec {
     }
     Project it = (Project) entry;
     return CATALOG_VALUE.part("Project", it.name(), it.uuid(), it.shards(), it.hash());
+  }
+
+  private static List<GenericRecord> write(Map<Integer, Long> offsets) {
+    return new TreeMap<>(offsets)
+        .entrySet().stream()
+            .map(next -> CATALOG_VALUE.part("Offset", next.getKey(), next.getValue()))
+            .toList();
   }
 
   private static CatalogEntry read(Fields in) {
@@ -105,14 +115,21 @@ public final class CatalogCodec {
               in.number("stream"),
               new StreamPosition(in.number("version"), in.flag("initialRows")),
               in.numbers("offsets"));
-      case "JobHead" -> new JobHead(in.number("job"), in.number("source"), in.number("version"));
-      case "SourceOffsets" ->
-          new SourceOffsets(
-              in.number("owner"),
-              in.text("source"),
-              in.parts("next", it -> it).stream()
-                  .collect(
-                      Collectors.toMap(it -> it.integer("partition"), it -> it.number("offset"))));
+      case "JobHead" ->
+          new JobHead(
+              in.number("job"),
+              in.number("source"),
+              in.number("version"),
+              in.number("rows"),
+              in.flag("initial"));
+      case "TopicHead" ->
+          new TopicHead(
+              in.number("job"),
+              in.has("topicId") ? UUID.fromString(in.text("topicId")) : null,
+              offsets(in));
+      case "LastReset" ->
+          new LastReset(in.number("stream"), in.number("version"), in.number("clock"));
+      case "SourceOffsets" -> new SourceOffsets(in.number("table"), in.text("source"), offsets(in));
       case "Pause" -> new Pause(in.number("object"));
       case "DroppedTable" -> new DroppedTable(in.number("table"));
       case "Claim" ->
@@ -124,6 +141,11 @@ public final class CatalogCodec {
           new Project(in.text("name"), in.text("uuid"), in.integer("shards"), in.text("hash"));
       default -> ObjectCodec.read(in);
     };
+  }
+
+  private static Map<Integer, Long> offsets(Fields in) {
+    return in.parts("next", it -> it).stream()
+        .collect(Collectors.toMap(it -> it.integer("partition"), it -> it.number("offset")));
   }
 
   private static EntryKey.Space space(Fields in) {

@@ -9,6 +9,7 @@ public record EntryKey(Space space, long id, String name) {
     OBJECT,
     HEAD,
     OFFSETS,
+    RESET,
     PAUSE,
     DROPPED,
     TOPIC,

@@ -74,11 +74,12 @@ final class CatalogChanges {
     remove(object.entryKey());
     remove(EntryKey.of(Space.HEAD, object.id()));
     view.all(SourceOffsets.class)
-        .filter(offsets -> offsets.owner() == object.id())
+        .filter(offsets -> offsets.table() == object.id())
         .forEach(offsets -> remove(offsets.entryKey()));
-    if (view.isPaused(object.id())) {
-      remove(EntryKey.of(Space.PAUSE, object.id()));
-    }
+    Stream.of(Space.PAUSE, Space.RESET)
+        .map(space -> EntryKey.of(space, object.id()))
+        .filter(key -> view.entry(key, CatalogEntry.class).isPresent())
+        .forEach(this::remove);
     if (object instanceof Table) {
       put(new DroppedTable(object.id()));
     }

@@ -4,17 +4,19 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Claim;
+import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.EntryKey;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
-import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.LastReset;
 import io.tidemark.processor.catalog.Pause;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.SourceOffsets;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
+import io.tidemark.processor.catalog.TopicHead;
 import io.tidemark.processor.change.EncodedRows;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.change.Version;
@@ -161,15 +163,21 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
   }
 
   @Override
-  public void position(Job job, Table source, long version) {
-    requireExclusive(job);
-    changes.put(new JobHead(job.id(), source.id(), version));
+  public void position(JobHead head) {
+    requireExclusive(catalog().object(head.job()).orElseThrow());
+    changes.put(head);
   }
 
   @Override
-  public void position(CatalogObject owner, String source, Map<Integer, Long> next) {
-    requireExclusive(owner);
-    changes.put(new SourceOffsets(owner.id(), source, next));
+  public void position(TopicHead head) {
+    requireExclusive(catalog().object(head.job()).orElseThrow());
+    changes.put(head);
+  }
+
+  @Override
+  public void position(Table table, String source, Map<Integer, Long> next) {
+    requireExclusive(table);
+    changes.put(new SourceOffsets(table.id(), source, next));
   }
 
   @Override
@@ -192,6 +200,12 @@ final class StoreTransaction extends StoreSnapshot implements Transaction {
   @Override
   public void setClock(Table stream, long time) {
     lockedWrites(stream).setClock(time);
+  }
+
+  @Override
+  public void resetClock(Table stream) {
+    setClock(stream, Counters.START.clock());
+    changes.put(LastReset.now(catalog(), stream));
   }
 
   @Override

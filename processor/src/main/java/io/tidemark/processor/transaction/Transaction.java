@@ -4,10 +4,12 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
-import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.LastReset;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.StreamPosition;
 import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.catalog.TopicHead;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.commit.Outcome;
 import io.tidemark.processor.commit.Receipt;
@@ -58,13 +60,16 @@ public interface Transaction extends Snapshot {
   void move(ChangeStream stream, StreamPosition position);
 
   /** Stores how far a job has read its source. */
-  void position(Job job, Table source, long version);
+  void position(JobHead head);
+
+  /** Stores how far a pump has read its foreign stream. */
+  void position(TopicHead head);
 
   /**
-   * Replaces how far a table or job, which must be locked exclusively, has come in an outside
-   * topic. {@code Catalog.offsets} reads it back.
+   * Replaces how far a table, which must be locked exclusively, has come in an outside topic.
+   * {@code Catalog.offsets} reads it back.
    */
-  void position(CatalogObject owner, String source, Map<Integer, Long> next);
+  void position(Table table, String source, Map<Integer, Long> next);
 
   /** Sends a record to the dead-letter topic of a stream that has one, with the commit. */
   void deadLetter(ForeignStream stream, ForeignRecord record, String reason);
@@ -73,8 +78,11 @@ public interface Transaction extends Snapshot {
 
   void resume(CatalogObject stream);
 
-  /** Sets a native stream's clock, forward or back, in microseconds since 1970. */
+  /** Moves a native stream's clock forward, in microseconds since 1970. */
   void setClock(Table stream, long time);
+
+  /** Sets a native stream's clock back to its start, and notes that as its {@link LastReset}. */
+  void resetClock(Table stream);
 
   /** Commits everything or nothing. It reports failure as an outcome, and can be called once. */
   Outcome commit(@Nullable Receipt receipt);

@@ -21,6 +21,7 @@ import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
+import io.tidemark.processor.catalog.LastReset;
 import io.tidemark.processor.catalog.OutsideRegistry;
 import io.tidemark.processor.catalog.Pause;
 import io.tidemark.processor.catalog.Project;
@@ -37,6 +38,7 @@ import io.tidemark.processor.catalog.TableDefinition;
 import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.processor.catalog.Tables;
+import io.tidemark.processor.catalog.TopicHead;
 import io.tidemark.processor.catalog.View;
 import io.tidemark.processor.change.Change;
 import io.tidemark.processor.change.ChangeBatch;
@@ -60,6 +62,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -93,7 +96,9 @@ class GoldenFormatTest {
           new Job(identity(5), Job.Kind.PUMP, "text", Set.of(2L), true),
           new TableHead(2, TIME, 5, TIME + 1, 2, new Counters(1, 2, 3, 4, 5, 6), List.of(7L)),
           new StreamHead(3, new StreamPosition(4, true), List.of(6L)),
-          new JobHead(5, 2, 4),
+          new JobHead(5, 2, 4, 3, true),
+          new TopicHead(5, new UUID(1, 2), Map.of(0, 10L, 1, 20L)),
+          new LastReset(2, 4, 6),
           new SourceOffsets(5, "topic", Map.of(0, 10L, 1, 20L)),
           new Pause(3),
           new DroppedTable(7),

@@ -5,7 +5,6 @@ import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.JobHead;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.transaction.Transaction;
-import java.util.Map;
 
 /**
  * How far a flow has come in a table or a native stream.
@@ -17,16 +16,15 @@ record Progress(long version, long rows) {
   /** The result as of the version is yet to be written. */
   static final long INITIAL = -1;
 
-  private static final String ROWS = "rows";
-
   static Progress after(long version) {
     return new Progress(version, 0);
   }
 
   static Progress of(Catalog catalog, Job job) {
-    return new Progress(
-        catalog.head(job).map(JobHead::version).orElse(0L),
-        catalog.offsets(job, ROWS).getOrDefault(0, 0L));
+    return catalog
+        .head(job)
+        .map(head -> new Progress(head.version(), head.initial() ? INITIAL : head.rows()))
+        .orElse(after(0));
   }
 
   boolean isInitial() {
@@ -34,9 +32,7 @@ record Progress(long version, long rows) {
   }
 
   void store(Transaction transaction, Job job, Table source) {
-    if (of(transaction.catalog(), job).rows != rows) {
-      transaction.position(job, ROWS, Map.of(0, rows));
-    }
-    transaction.position(job, source, version);
+    transaction.position(
+        new JobHead(job.id(), source.id(), version, isInitial() ? 0 : rows, isInitial()));
   }
 }

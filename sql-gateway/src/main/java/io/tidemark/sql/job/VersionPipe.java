@@ -3,6 +3,7 @@ package io.tidemark.sql.job;
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.Job;
+import io.tidemark.processor.catalog.LastReset;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.processor.feed.Feed;

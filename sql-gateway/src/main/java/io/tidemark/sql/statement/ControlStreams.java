@@ -1,7 +1,6 @@
 package io.tidemark.sql.statement;
 
 import io.tidemark.processor.catalog.CatalogObject;
-import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
@@ -14,7 +13,6 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.job.FlowGraph;
-import io.tidemark.sql.job.LastReset;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Definition.StreamAction;
 import io.tidemark.sql.syntax.Expression;
@@ -80,8 +78,7 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
               + stream.label()
               + " keeps its rows, so a replay repeats them. TRUNCATE it first.");
     }
-    LastReset.note(transaction, stream);
-    transaction.setClock(stream, Counters.START.clock());
+    transaction.resetClock(stream);
   }
 
   private static boolean hasRows(Transaction transaction, Table stream) {
