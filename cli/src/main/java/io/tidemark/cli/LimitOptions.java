@@ -4,37 +4,45 @@ import io.tidemark.cli.server.Refusal;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.error.TidemarkException;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Spec;
 
 /** Gives the server a flag for every {@link Limit}. */
-final class LimitOptions implements IModelTransformer {
+@Command
+final class LimitOptions {
   private static final Pattern SIZE = Pattern.compile("([0-9]{1,18}) ?(?:([kmgt])(?:i|ib|b)?|b)?");
 
-  @Override
-  public CommandSpec transform(CommandSpec command) {
+  private final Map<Limit, OptionSpec> options = new EnumMap<>(Limit.class);
+
+  @Spec
+  void addTo(CommandSpec command) {
     for (Limit limit : Limit.values()) {
       String usual =
           limit == Limit.WORKING_MEMORY ? "half of the heap" : limit.show(limit.byDefault());
-      command.addOption(
+      options.put(
+          limit,
           OptionSpec.builder(limit.flag())
               .paramLabel(limit.isSize() ? "SIZE" : "N")
               .type(String.class)
               .description(subject(limit) + " (" + usual + ").")
               .build());
     }
-    return command;
+    options.values().forEach(command::addOption);
   }
 
   /** The limits that the command was given. */
-  static Limits read(CommandSpec command) {
+  Limits limits() {
     Limits limits = Limits.DEFAULT;
-    for (Limit limit : Limit.values()) {
-      String given = command.findOption(limit.flag()).getValue();
+    for (Map.Entry<Limit, OptionSpec> option : options.entrySet()) {
+      Limit limit = option.getKey();
+      String given = option.getValue().getValue();
       try {
         limits = given == null ? limits : limits.with(limit, parse(limit, given));
       } catch (TidemarkException e) {

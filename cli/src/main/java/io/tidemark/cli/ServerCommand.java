@@ -101,6 +101,8 @@ final class ServerCommand implements Callable<Integer> {
 
   @Mixin SecurityOptions securityOptions = new SecurityOptions();
 
+  @Mixin LimitOptions limitOptions = new LimitOptions();
+
   ServerCommand(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -142,6 +144,7 @@ final class ServerCommand implements Callable<Integer> {
             : new Kafka.Outside(bootstrapServers),
         kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig),
         registry(),
+        limitOptions.limits(),
         security);
   }
 

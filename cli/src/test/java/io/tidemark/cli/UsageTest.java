@@ -27,6 +27,10 @@ class UsageTest {
     "server --shards 0, 1, cannot have 0 shards",
     "server --project a.b!, 1, a.b!",
     "server --kafka-config missing.properties, 1, missing.properties: it does not exist",
+    "server --max-row-size 2m, 1, --max-row-size must be from 1 KiB to 1 MiB",
+    "server --max-sql-size lots, 1, '--max-sql-size takes a size, such as 512KiB'",
+    "server --max-columns 2k, 1, --max-columns takes a whole number",
+    "server --max-load-size 999999999999999999TiB, 1, --max-load-size must be from",
     "server --port x, 2, 'x' is not an int",
     "serve, 2, tidemark server",
     "sql -f missing.sql, 1, missing.sql: it does not exist",
@@ -44,6 +48,8 @@ class UsageTest {
   void aVariableStandsInForItsFlag() {
     assertThat(Run.piped("", Map.of("TIDEMARK_KAFKA_PORT", "-1"), "server").err())
         .contains("--kafka-port must be");
+    assertThat(Run.piped("", Map.of("TIDEMARK_MAX_NESTING", "9"), "server").err())
+        .contains("--max-nesting must be from 10");
   }
 
   @Test

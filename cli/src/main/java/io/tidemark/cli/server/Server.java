@@ -126,7 +126,7 @@ public final class Server implements AutoCloseable {
           settings.host(),
           settings.port(),
           settings.stateDirectory().resolve("spool"),
-          HttpLimits.DEFAULT,
+          HttpLimits.of(settings.limits()),
           settings.security());
     } catch (UncheckedIOException e) {
       throw cannotListen(settings.port(), "--port", e);
@@ -155,6 +155,7 @@ public final class Server implements AutoCloseable {
       NodeConfig config =
           NodeConfig.of(settings.project(), bootstrapServers, settings.stateDirectory())
               .withKafka(settings.kafkaProperties())
+              .withLimits(settings.limits())
               .withRegistry(settings.registry());
       return settings.shards().isPresent()
           ? config.withShards(settings.shards().getAsInt())

@@ -1,6 +1,7 @@
 package io.tidemark.cli.server;
 
 import io.tidemark.broker.Durability;
+import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.registry.RegistrySettings;
 import io.tidemark.sql.access.Security;
 import java.io.IOException;
@@ -25,6 +26,7 @@ public record ServerSettings(
     Kafka kafka,
     Map<String, String> kafkaProperties,
     @Nullable RegistrySettings registry,
+    Limits limits,
     Security security) {
 
   /** For a node on free ports whose data nobody will miss. */
@@ -38,6 +40,7 @@ public record ServerSettings(
         new Kafka.Embedded(0, Durability.NO_FSYNC),
         Map.of(),
         null,
+        Limits.DEFAULT,
         Security.NONE);
   }
 

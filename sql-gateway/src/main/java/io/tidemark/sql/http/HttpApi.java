@@ -12,6 +12,7 @@ import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.access.Security;
+import io.tidemark.sql.metrics.Metrics;
 import io.tidemark.sql.session.Gateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +39,7 @@ public final class HttpApi implements AutoCloseable {
   private final InetAddress host;
   private final Security security;
   private final Exchanges exchanges;
+  private final Metrics metrics = new Metrics();
   private final Javalin javalin;
   private volatile @Nullable Backend backend;
 
@@ -52,6 +54,7 @@ public final class HttpApi implements AutoCloseable {
               listen(config, host, port, security);
               config.routes.before(new Guard(security.tokens())::check);
               route(config.routes, exchanges, this::ready);
+              MetricsRoute.addTo(config.routes, metrics);
             });
   }
 
@@ -75,6 +78,7 @@ public final class HttpApi implements AutoCloseable {
       return api;
     } catch (JavalinException e) {
       api.exchanges.close();
+      api.metrics.close();
       if (e.getCause() instanceof IOException failure) {
         throw new UncheckedIOException(
             failure.getCause() instanceof IOException root ? root : failure);
@@ -85,6 +89,7 @@ public final class HttpApi implements AutoCloseable {
 
   /** From now on, requests run on this database whenever it reports no problem. */
   public void serve(Database database, Gateway gateway) {
+    metrics.watch(database, gateway::glance);
     backend = new Backend(database, gateway);
   }
 
@@ -104,6 +109,7 @@ public final class HttpApi implements AutoCloseable {
   public void close() {
     exchanges.close();
     javalin.stop();
+    metrics.close();
   }
 
   /** Each as {@code GET /health}. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.node.TestNode;
+import io.tidemark.sql.session.Gateway;
 import io.tidemark.sql.session.TestSql;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -59,9 +60,12 @@ final class TestApi implements AutoCloseable {
   }
 
   static TestApi serving(Path spool, HttpLimits limits) {
+    return serving(spool, limits, TestNode.shared(), TestSql.gateway());
+  }
+
+  static TestApi serving(Path spool, HttpLimits limits, Database database, Gateway gateway) {
     TestApi test = new TestApi(spool, limits);
-    Database database = TestNode.shared();
-    test.api.serve(database, TestSql.gateway());
+    test.api.serve(database, gateway);
     test.post("/v1/sql", "CREATE SCHEMA " + test.schema);
     return test;
   }

@@ -141,7 +141,7 @@ class ScriptParsingTest {
     return catchThrowableOfType(
         TidemarkException.class,
         () -> {
-          Script script = new Script(sql);
+          Script script = new Script(sql, 200);
           while (script.next(bytes -> {}) != null) {
             assertThat(script.excerpt(10)).isNotEmpty();
           }
