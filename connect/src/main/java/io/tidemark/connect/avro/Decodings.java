@@ -19,8 +19,15 @@ import org.apache.kafka.connect.errors.DataException;
  * the default where it holds NULL, so a sink would write that in place of an explicit NULL.
  */
 final class Decodings {
+  /** Connect has no named types, so each use of one is a copy, and short text can be endless. */
+  private static final int MOST_PARTS = 100_000;
+
+  private static final int DEEPEST = 200;
+
   private final FineTimestamps timestamps;
   private final Set<String> enclosing = new HashSet<>();
+  private int parts;
+  private int depth;
 
   private Decodings(FineTimestamps timestamps) {
     this.timestamps = timestamps;
@@ -31,7 +38,14 @@ final class Decodings {
   }
 
   private Decoding decoding(Schema avro) {
-    return avro.isUnion() ? union(avro) : LogicalDecodings.of(avro, plain(avro), timestamps);
+    if (++parts > MOST_PARTS || ++depth > DEEPEST) {
+      throw new DataException(
+          "Its schema has more than 100,000 parts, or is nested more than 200 deep. Simplify it.");
+    }
+    Decoding decoding =
+        avro.isUnion() ? union(avro) : LogicalDecodings.of(avro, plain(avro), timestamps);
+    depth--;
+    return decoding;
   }
 
   private Decoding plain(Schema avro) {
@@ -120,6 +134,7 @@ final class Decodings {
         in -> {
           Struct value = structs.create();
           for (Field field : value.schema().fields()) {
+            in.count();
             value.put(field, readers.get(field.index()).read(in));
           }
           return value;

@@ -7,8 +7,10 @@ import org.apache.avro.io.DecoderFactory;
 
 /** One record's Avro bytes. A damaged length fails here, before it can exhaust the heap. */
 final class Input {
-  /** Items can take no bytes at all, so the record's size alone is no bound on them. */
-  private static final int EMPTY_ITEMS = 1 << 16;
+  /** Items and fields can take no bytes at all, so the record's size alone is no bound on them. */
+  private static final int EMPTY_ITEMS = 1 << 17;
+
+  private static final int ITEMS_A_BYTE = 4;
 
   /** Reads one item of an array or map. */
   interface Item {
@@ -21,7 +23,7 @@ final class Input {
 
   Input(byte[] record, int start) {
     size = record.length - start;
-    itemsLeft = (long) size + EMPTY_ITEMS;
+    itemsLeft = (long) ITEMS_A_BYTE * size + EMPTY_ITEMS;
     avro = DecoderFactory.get().binaryDecoder(record, start, size, null);
   }
 
@@ -42,6 +44,13 @@ final class Input {
     return bytes;
   }
 
+  /** Notes one more item or field. */
+  void count() throws IOException {
+    if (itemsLeft-- == 0) {
+      throw new IOException("it counts more items than it has room for");
+    }
+  }
+
   /** Arrays and maps are laid out alike. */
   void forEachItem(Item item) throws IOException {
     for (long count = avro.readLong(); count != 0; count = avro.readLong()) {
@@ -50,9 +59,7 @@ final class Input {
         avro.readLong();
       }
       for (long i = Math.abs(count); i != 0; i--) {
-        if (itemsLeft-- == 0) {
-          throw new IOException("it counts more items than it has room for");
-        }
+        count();
         item.read();
       }
     }

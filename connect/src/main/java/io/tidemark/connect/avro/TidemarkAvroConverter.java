@@ -38,8 +38,12 @@ public final class TidemarkAvroConverter implements Converter, Versioned {
 
   @Override
   public void configure(Map<String, ?> settings, boolean isKey) {
-    format = new WireFormat(ConverterSettings.of(settings));
+    use(new WireFormat(ConverterSettings.of(settings)));
     subjectSuffix = isKey ? "-key" : "-value";
+  }
+
+  void use(WireFormat configured) {
+    format = configured;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.tidemark.connect.avro;
 
+import io.tidemark.schemas.avro.WriterSchema;
 import io.tidemark.schemas.registry.RestRegistry;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import java.io.ByteArrayOutputStream;
@@ -9,7 +10,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.kafka.connect.data.ConnectSchema;
@@ -31,8 +31,12 @@ final class WireFormat {
   private final Map<Written, Integer> ids = new ConcurrentHashMap<>();
 
   WireFormat(ConverterSettings settings) {
+    this(settings, new RestRegistry(settings.registry()));
+  }
+
+  WireFormat(ConverterSettings settings, SchemaRegistry registry) {
     this.settings = settings;
-    registry = new RestRegistry(settings.registry());
+    this.registry = registry;
   }
 
   SchemaAndValue read(byte[] bytes) throws IOException {
@@ -78,9 +82,7 @@ final class WireFormat {
                             + " has no schema "
                             + id
                             + ". Name the registry that the topic's writer uses."));
-    // What a registry has accepted must be readable, however lax its own checks were.
-    Schema avro =
-        new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
+    Schema avro = WriterSchema.parse(text);
     Decoding decoding = Decodings.of(avro, settings.timestamps());
     return new Known(avro.getType(), Schemas.built(decoding.schema()), decoding.reader());
   }

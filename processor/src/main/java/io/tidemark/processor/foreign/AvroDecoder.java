@@ -1,6 +1,7 @@
 package io.tidemark.processor.foreign;
 
 import io.tidemark.schemas.avro.AvroValues;
+import io.tidemark.schemas.avro.WriterSchema;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.registry.SchemaRegistry;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
@@ -61,9 +61,7 @@ final class AvroDecoder implements Function<byte[], Struct> {
     String text = registry.schema(id).orElseThrow(() -> refuse(id, "is not in the registry"));
     Schema schema;
     try {
-      // Outside registries accept bad names and defaults, and decoding needs neither.
-      schema =
-          new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false).parse(text);
+      schema = WriterSchema.parse(text);
     } catch (AvroRuntimeException e) {
       throw refuse(id, "is not a self-contained Avro schema");
     }

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -86,8 +85,7 @@ public final class ForeignTopics implements AutoCloseable {
   /** As {@link #lag}, without asking Kafka. Null unless a feed is following the topic. */
   public @Nullable Long knownLag(ForeignStream stream, TopicPosition position) {
     Map<Integer, Long> ends = knownEnds.get(stream.options().topic());
-    return ends == null
-        ? null : reader(stream, position, ReadOrder.ANY).lag(ends);
+    return ends == null ? null : reader(stream, position, ReadOrder.ANY).lag(ends);
   }
 
   /**

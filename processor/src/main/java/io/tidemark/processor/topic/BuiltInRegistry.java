@@ -116,6 +116,9 @@ public final class BuiltInRegistry implements SchemaRegistry {
     } catch (RuntimeException e) {
       throw ErrorCode.INVALID_VALUE.error(
           "The text is not an Avro schema (" + e.getMessage() + "). Send Avro's JSON form.", e);
+    } catch (StackOverflowError e) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "The schema's types are nested too deeply. Flatten them.");
     }
   }
 }

@@ -73,10 +73,10 @@ import org.junit.jupiter.api.Test;
  * there. A new kind of record adds a line.
  */
 class GoldenFormatTest {
-  private static final Path GOLDEN = Path.of("src/test/resources/golden/format-1.txt");
+  static final Path GOLDEN = Path.of("src/test/resources/golden/format-1.txt");
   private static final long TIME = 1_767_225_600_123_456L;
   private static final Map<DataType, String> SAMPLES = samples();
-  private static final Table TABLE = table();
+  static final Table TABLE = table();
   private static final Object[] ROW =
       SAMPLES.entrySet().stream().map(it -> Casts.assign(it.getValue(), it.getKey())).toArray();
 

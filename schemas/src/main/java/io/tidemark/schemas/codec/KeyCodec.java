@@ -67,7 +67,7 @@ public final class KeyCodec {
               new BigInteger(1, in.readRaw(DECIMAL_BYTES)).subtract(DECIMAL_BIAS), type.scale());
       case STRING, VARCHAR, CHAR, JSON -> new String(readEscaped(in), StandardCharsets.UTF_8);
       case BINARY -> new Bytes(readEscaped(in));
-      case DATE -> LocalDate.ofEpochDay(readSigned(in));
+      case DATE -> readDate(in);
       case DATETIME, TIMESTAMP -> Times.ofMicros(readSigned(in));
       case NULL -> null;
     };
@@ -91,6 +91,14 @@ public final class KeyCodec {
 
   private static long readSigned(ByteReader in) {
     return in.readFixed(Long.BYTES) ^ Long.MIN_VALUE;
+  }
+
+  private static LocalDate readDate(ByteReader in) {
+    long day = readSigned(in);
+    if (day != (int) day) {
+      throw new UnreadableRecordException("a date is out of range");
+    }
+    return LocalDate.ofEpochDay(day);
   }
 
   private static double readDouble(ByteReader in) {

@@ -123,7 +123,7 @@ public final class RestRegistry implements SchemaRegistry {
     }
     try {
       return parse(entry, new Schema.Parser(), new HashSet<>()).toString();
-    } catch (AvroRuntimeException e) {
+    } catch (AvroRuntimeException | StackOverflowError e) {
       throw ErrorCode.INVALID_VALUE.error(
           "The schema and its references are not valid Avro (" + e.getMessage() + ").", e);
     }

@@ -88,7 +88,7 @@ public final class Casts {
     if (value == null || value instanceof Boolean) {
       return Values.text(value);
     } else if (value instanceof Number number) {
-      return shorten(NumberCasts.spell(number));
+      return shorten(Values.text(number));
     }
     return "'" + shorten(Values.text(value)) + "'";
   }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** The conversions to numeric types. */
 final class NumberCasts {
   /** Longer than any double written in full, and short enough to parse at once. */
-  private static final int LONGEST_NUMBER = 1200;
+  static final int LONGEST_NUMBER = 1200;
 
   private static final int SAFE_LONG_DIGITS = 18;
   private static final BigDecimal LARGEST_UINT64 = new BigDecimal("18446744073709551615");
@@ -91,13 +91,6 @@ final class NumberCasts {
     } catch (NumberFormatException exponentBeyondInt) {
       throw outOfRange(text, to);
     }
-  }
-
-  /** In plain digits, unless an exponent would make those endless. */
-  static String spell(Number number) {
-    return number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > LONGEST_NUMBER
-        ? decimal.toString()
-        : Values.text(number);
   }
 
   private static String floatingText(Object value, DataType to) {

@@ -52,7 +52,7 @@ final class TextCasts {
     if (value instanceof String text) {
       return text;
     } else if (value instanceof Number number) {
-      return NumberCasts.spell(number);
+      return Values.text(number);
     } else if (value instanceof Bytes bytes) {
       try {
         return StandardCharsets.UTF_8

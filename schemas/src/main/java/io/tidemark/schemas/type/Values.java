@@ -62,7 +62,11 @@ public final class Values {
     if (value == null) {
       return "NULL";
     } else if (value instanceof BigDecimal decimal) {
-      return decimal.toPlainString();
+      // A number from outside, such as 1e999999999, can have an exponent that makes its digits
+      // endless.
+      return Math.abs((long) decimal.scale()) > NumberCasts.LONGEST_NUMBER
+          ? decimal.toString()
+          : decimal.toPlainString();
     } else if (value instanceof LocalDateTime time) {
       return TIME.format(time);
     } else if (value instanceof Double number) {

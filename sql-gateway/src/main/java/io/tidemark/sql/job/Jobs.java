@@ -2,10 +2,8 @@ package io.tidemark.sql.job;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
-import io.tidemark.processor.catalog.ForeignStream;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.foreign.TopicPosition;
 import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
@@ -64,7 +62,10 @@ public final class Jobs implements JobReports, AutoCloseable {
   /** A report that waits for nothing. Its lag is null where only Kafka could tell it. */
   public JobReport glance(Job job, Catalog catalog) {
     return JobReport.of(
-        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, (stream, position) -> database.foreign().knownLag(stream, position));
+        job,
+        statuses.getOrDefault(job.id(), new JobStatus()),
+        catalog,
+        (stream, position) -> database.foreign().knownLag(stream, position));
   }
 
   /**

@@ -3,6 +3,7 @@ package io.tidemark.sql.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidemark.schemas.avro.AvroValues;
+import io.tidemark.schemas.avro.WriterSchema;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
@@ -18,7 +19,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.io.BinaryDecoder;
@@ -58,10 +58,7 @@ final class AvroContainer implements Closeable {
           START, "This is not an Avro container file. Send one, or change the Content-Type.");
     }
     Map<String, String> metadata = metadata(frames);
-    schema =
-        new Schema.Parser(NameValidator.NO_VALIDATION)
-            .setValidateDefaults(false)
-            .parse(metadata.getOrDefault(DataFileConstants.SCHEMA, "{}"));
+    schema = WriterSchema.parse(metadata.getOrDefault(DataFileConstants.SCHEMA, "{}"));
     codec = metadata.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
     sync = fixed(DataFileConstants.SYNC_SIZE);
   }

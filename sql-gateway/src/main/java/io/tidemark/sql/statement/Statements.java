@@ -100,7 +100,7 @@ public final class Statements implements AutoCloseable {
     database.compact(scope.in(database.catalog()).table(statement.table()), workspace);
   }
 
-  public Jobs jobs() {
+  public Jobs runner() {
     return jobs;
   }
 

@@ -1,0 +1,21 @@
+-- As statements.sql, but these change the objects.
+CREATE TABLE IF NOT EXISTS w (k INT NOT NULL DEFAULT 1 COMMENT 'a', z DECIMAL(9, 2), q VARCHAR(3) DEFAULT 'b', PRIMARY KEY (k)) TBLPROPERTIES ('version_column'='z', 'acid.data.retain.hours'='1');
+CREATE TABLE x AS SELECT id, n + 1 AS n, price AS z FROM t;
+CREATE TABLE y LIKE u;
+CREATE OR REPLACE VIEW vv (k, z) AS SELECT id, max(s) FROM v GROUP BY id;
+CREATE MUTABLE STREAM m (k STRING, n INT) PRIMARY KEY k SETTINGS version_column='n';
+CREATE STREAM later ON TABLE t VERSION AS OF 2 STRMPROPERTIES ('read_mode'='append');
+CREATE FOREIGN STREAM outer_rows (id INT, s STRING) OPTIONS (topic 'unused', format 'json', start 'latest');
+CREATE PUMP copy AS INSERT INTO w (k, z) SELECT STREAM id, sum(n) FROM e GROUP BY id;
+CREATE MATERIALIZED VIEW totals AS SELECT s, count(*) AS n, min(price) AS low FROM t GROUP BY s;
+CREATE TASK tidy WHEN stream_has_data('later') AS DELETE FROM u WHERE id IN (SELECT id FROM later);
+ALTER PUMP copy REWIND TO '2026-01-01 00:00:00';
+ALTER TABLE w ADD COLUMN extra BIGINT DEFAULT 1 + 1;
+ALTER TABLE y RENAME COLUMN s TO name;
+ALTER TABLE x DROP COLUMN n;
+ALTER TABLE u SET TBLPROPERTIES ('stream.max.retain.hours'='2');
+ALTER STREAM log ON TABLE t VERSION AS OF 3;
+ALTER STREAM e ADVANCE TO '2999-01-01 00:00:00';
+RESTORE TABLE t TO VERSION AS OF 2;
+DROP MATERIALIZED VIEW totals;
+DROP TABLE IF EXISTS x;

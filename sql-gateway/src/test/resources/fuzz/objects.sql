@@ -1,0 +1,10 @@
+CREATE TABLE t (id BIGINT PRIMARY KEY, n INT, s STRING DEFAULT 'x', price DECIMAL(9,2), f DOUBLE, at TIMESTAMP, d DATE, j JSON, b BINARY, ok BOOLEAN, big uint64);
+CREATE TABLE u (id INT, n TINYINT, s VARCHAR(5)) PARTITIONED BY (p STRING);
+CREATE STREAM log ON TABLE t STRMPROPERTIES ('read_mode'='cdc');
+CREATE STREAM e (id INT, n INT, s STRING);
+CREATE VIEW v AS SELECT id, n + 1 AS n, s FROM t WHERE id > 0;
+INSERT INTO t VALUES (1, 5, 'a', 1.5, 0.1, '2026-01-01 10:00:00', '2026-01-01', '{"a":[1]}', X'00', true, 18446744073709551615), (2, 0, '', -3, 'NaN', '2026-02-01 10:30:00.5', '1969-12-31', '2', X'', false, 0);
+INSERT INTO t (id) VALUES (3);
+UPDATE t SET n = 7 WHERE id = 1;
+INSERT INTO u VALUES (1, 1, 'a', 'x'), (1, 2, '2', 'y'), (NULL, NULL, NULL, 'x');
+INSERT INTO e VALUES (1, 1, 'a'), (2, NULL, 'b');
