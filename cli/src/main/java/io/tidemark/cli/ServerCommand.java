@@ -9,6 +9,7 @@ import io.tidemark.cli.server.ServerSettings;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.registry.RegistrySettings;
 import io.tidemark.sql.access.Security;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -99,6 +100,8 @@ final class ServerCommand implements Callable<Integer> {
       description = "A properties file with that registry's credentials and TLS settings.")
   @Nullable Path registryConfig;
 
+  @Mixin ClusterOptions clusterOptions = new ClusterOptions();
+
   @Mixin SecurityOptions securityOptions = new SecurityOptions();
 
   @Mixin LimitOptions limitOptions = new LimitOptions();
@@ -133,9 +136,10 @@ final class ServerCommand implements Callable<Integer> {
           "--no-fsync is for the embedded broker. Leave it out with --bootstrap-servers.");
     }
     Security security = securityOptions.security();
+    InetAddress address = ServerSettings.address(host, security);
     return new ServerSettings(
         dataDirectory.toAbsolutePath().normalize(),
-        ServerSettings.address(host, security),
+        address,
         port,
         project,
         shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
@@ -144,6 +148,7 @@ final class ServerCommand implements Callable<Integer> {
             : new Kafka.Outside(bootstrapServers),
         kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig),
         registry(),
+        clusterOptions.company(address, security, bootstrapServers == null),
         limitOptions.limits(),
         security);
   }

@@ -4,6 +4,7 @@ import io.tidemark.broker.EmbeddedBroker;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.NodeConfig;
+import io.tidemark.processor.store.Placement;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.http.HttpApi;
 import io.tidemark.sql.http.HttpLimits;
@@ -56,7 +57,9 @@ public final class Server implements AutoCloseable {
     }
     try {
       bootstrapServers = kafka();
-      Node running = keep(Node.start(nodeConfig()));
+      Placement placement =
+          settings.company().placement(settings.kafka(), http.url(), settings.dataDirectory());
+      Node running = keep(Node.start(nodeConfig().withPlacement(placement, http.transport())));
       node = running;
       http.serve(running, keep(new Gateway(running)));
       await(running.ready());

@@ -26,6 +26,7 @@ public record ServerSettings(
     Kafka kafka,
     Map<String, String> kafkaProperties,
     @Nullable RegistrySettings registry,
+    Company company,
     Limits limits,
     Security security) {
 
@@ -40,6 +41,7 @@ public record ServerSettings(
         new Kafka.Embedded(0, Durability.NO_FSYNC),
         Map.of(),
         null,
+        Company.ALONE,
         Limits.DEFAULT,
         Security.NONE);
   }

@@ -19,6 +19,14 @@ public final class Published {
     return catalog;
   }
 
+  /** The newest commit's number, or 0 before there is one. */
+  public long number() {
+    return catalog
+        .entry(EntryKey.of(EntryKey.Space.COMMIT, 0), Commit.class)
+        .map(Commit::number)
+        .orElse(0L);
+  }
+
   /** Makes a commit visible. It must come before the commit is acknowledged. */
   public void publish(Catalog newest) {
     catalog = newest;

@@ -7,33 +7,63 @@ import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.Project;
 import io.tidemark.processor.catalog.Schema;
 import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.store.Placement;
 import io.tidemark.processor.store.ProjectNames;
 import io.tidemark.processor.store.Sharding;
 import io.tidemark.processor.topic.TopicSettings;
 import io.tidemark.processor.topic.Topics;
 import io.tidemark.processor.work.Health;
 import io.tidemark.schemas.codec.UnreadableRecordException;
+import io.tidemark.schemas.error.ErrorCode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A project's own topics, and the right to write them. For one thread at a time. */
 public final class ProjectLog implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ProjectLog.class);
+
   private final KafkaSettings kafka;
   private final ProjectNames names;
   private final Topics topics;
   private final Health health;
+  private final BooleanSupplier elected;
   private @Nullable TransactionalLog log;
 
-  public ProjectLog(KafkaSettings kafka, ProjectNames names, Topics topics, Health health) {
+  /** {@code elected} tells whether it is certain that no other node has been made the writer. */
+  public ProjectLog(
+      KafkaSettings kafka,
+      ProjectNames names,
+      Topics topics,
+      Health health,
+      BooleanSupplier elected) {
+    this.elected = elected;
     this.kafka = kafka;
     this.names = names;
     this.topics = topics;
     this.health = health;
+  }
+
+  /** Makes the one topic that nodes need before they have a writer. Nothing is written to it. */
+  public static void createNodesTopic(Topics topics, ProjectNames names, Placement placement) {
+    if (topics.id(names.nodes()).isEmpty()) {
+      topics.create(names.nodes(), 1, Map.of());
+    }
+    int replicas = topics.replicasOf(names.catalog()).orElseGet(topics::replicas);
+    if (replicas < Topics.WANTED_REPLICAS && !placement.isEmbedded()) {
+      LOG.warn(
+          "The project's topics have replication factor {}, so the loss of a broker can lose acknowledged writes. Use three brokers or more.",
+          replicas);
+    }
   }
 
   /** Takes over the project, first creating it with so many shards at that time if it is new. */
@@ -84,8 +114,27 @@ public final class ProjectLog implements AutoCloseable {
 
   private Optional<Catalog> fenceAndLoad() {
     close();
+    checkElected();
     log = new TransactionalLog(kafka, names);
-    return new CatalogLoader(kafka, topics, names.catalog(), health).load();
+    // Again, so that any successor's producer is younger than this one, and fences it.
+    checkElected();
+    TopicPartition partition = new TopicPartition(names.catalog(), 0);
+    // The stable end can still lie before a commit whose markers are being written.
+    long end =
+        Objects.requireNonNull(
+            topics.ends(List.of(partition), IsolationLevel.READ_UNCOMMITTED).get(partition));
+    if (end == 0) {
+      return Optional.empty();
+    }
+    try (CatalogReader reader = new CatalogReader(kafka, names.catalog(), health)) {
+      return reader.readTo(end);
+    }
+  }
+
+  private void checkElected() {
+    if (!elected.getAsBoolean()) {
+      throw ErrorCode.UNAVAILABLE.error("Kafka has not confirmed that this node is the writer");
+    }
   }
 
   private Catalog create(int shards, long now) {

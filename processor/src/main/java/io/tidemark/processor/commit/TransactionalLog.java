@@ -42,15 +42,20 @@ final class TransactionalLog implements AutoCloseable {
         new KafkaProducer<>(
             kafka.client(
                 Map.of(
-                    "client.id", names.writer(),
-                    "batch.size", 256 << 10,
+                    "client.id",
+                    names.writer(),
+                    "batch.size",
+                    256 << 10,
                     // Every commit flushes, so lingering only fills the batches of a large one.
-                    "linger.ms", 20,
-                    "max.block.ms", 30_000,
-                    "request.timeout.ms", 15_000,
-                    "delivery.timeout.ms", 30_000,
+                    "linger.ms",
+                    20,
+                    "max.block.ms",
+                    30_000,
+                    "delivery.timeout.ms",
+                    30_000,
                     // The brokers' default limit. A very large statement may need all of it.
-                    "transaction.timeout.ms", (int) Duration.ofMinutes(15).toMillis()),
+                    "transaction.timeout.ms",
+                    (int) Duration.ofMinutes(15).toMillis()),
                 Map.of(
                     "transactional.id",
                     names.writer(),

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** The open feeds. A commit wakes those of the tables that it touched, and no others. */
 public final class Feeds {
@@ -36,8 +37,13 @@ public final class Feeds {
   }
 
   /** The last version that each of a table's feeds has given. */
-  public List<Long> positions(long table) {
+  private List<Long> positions(long table) {
     return byTable.getOrDefault(table, Set.of()).stream().map(TableFeed::position).toList();
+  }
+
+  /** The positions of all feeds, by table. */
+  public Map<Long, List<Long>> positions() {
+    return byTable.keySet().stream().collect(Collectors.toMap(table -> table, this::positions));
   }
 
   void close(long table, TableFeed feed) {
@@ -49,7 +55,7 @@ public final class Feeds {
         });
   }
 
-  private void wakeTouched() {
+  private synchronized void wakeTouched() {
     Catalog before = announced;
     Catalog after = published.catalog();
     announced = after;

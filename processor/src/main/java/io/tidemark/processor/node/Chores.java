@@ -4,8 +4,7 @@ import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -16,14 +15,11 @@ import org.slf4j.LoggerFactory;
 final class Chores implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
 
-  /** Enough that chores which wait for Kafka, or a long expiry, never hold up the others. */
-  private static final int THREADS = 7;
-
   private final Health health;
   private final Supplier<Workspace> workspaces;
-  private final ScheduledExecutorService executor =
-      Executors.newScheduledThreadPool(
-          THREADS,
+  private final ScheduledThreadPoolExecutor executor =
+      new ScheduledThreadPoolExecutor(
+          0,
           work -> {
             Thread thread = new Thread(work, "tidemark-chore");
             thread.setDaemon(true);
@@ -42,6 +38,8 @@ final class Chores implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The task catches everything, and never ends.
   void every(Duration delay, Duration pause, String name, Consumer<Workspace> chore) {
+    // A thread each, so that one which waits for Kafka, or a long expiry, holds up no other.
+    executor.setCorePoolSize(executor.getCorePoolSize() + 1);
     executor.scheduleWithFixedDelay(
         () -> run(name, chore), delay.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
   }

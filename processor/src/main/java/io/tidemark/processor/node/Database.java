@@ -25,7 +25,13 @@ public interface Database {
   /** Why statements cannot run now, or empty when they can. */
   Optional<String> problem();
 
-  /** The newest catalog, which includes every acknowledged commit. */
+  /** Known from the start, whatever {@link #problem} says. */
+  Cluster cluster();
+
+  /**
+   * The newest catalog that this node knows, from which snapshots start too. It has every commit
+   * that was acknowledged before the last {@link Cluster#catchUp}.
+   */
   Catalog catalog();
 
   /** A new workspace, which the caller closes. */
@@ -35,7 +41,7 @@ public interface Database {
 
   /**
    * Waits out pauses, takes the locks, and then the snapshot. Time that runs out during a pause is
-   * STREAM_PAUSED.
+   * STREAM_PAUSED. On any node but the writer's, this is UNAVAILABLE.
    */
   Transaction begin(Locks locks, Workspace workspace);
 
@@ -50,10 +56,10 @@ public interface Database {
   /** Opens feeds on foreign streams, and finds places in their topics. */
   ForeignTopics foreign();
 
-  /** Calls the listener after commits, on the writer's thread; it must only schedule work. */
+  /** Calls the listener after commits and when the term changes; it must only schedule work. */
   Subscription onCommit(Runnable listener);
 
-  /** Whether a feed reads the object, or a writer waits for it to resume. */
+  /** Whether a feed on any node reads the object, or a writer waits for it to resume. */
   boolean isInUse(CatalogObject object);
 
   /** Frees the table's expired history now, and compacts its part of the stores. */

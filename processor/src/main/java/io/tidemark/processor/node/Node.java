@@ -19,34 +19,42 @@ import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One running copy of the engine: the writer, the shards and their chores. */
+/** One of a project's nodes: its shards, their chores and, while it is elected, the writer. */
 public final class Node implements Database, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
   private final NodeConfig config;
   private final MemoryPool memory;
   private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
-  private final Health health = new Health();
-  private final Published published = new Published();
+  private final Health health;
+  private final Published published;
+  private final Foundation foundation;
+  private final Standing standing;
   private final CompletableFuture<Engine> engine = new CompletableFuture<>();
-  private final Startup startup;
-  private final Thread starter = new Thread(this::startUp, "tidemark-start");
+  private final CompletableFuture<Void> ended = new CompletableFuture<>();
+  private final Roles roles;
+  private final Thread thread = new Thread(this::run, "tidemark-node");
 
   private Node(NodeConfig config) {
     this.config = config;
     memory = new MemoryPool(config.limits().of(Limit.WORKING_MEMORY));
     memory.bindTo(meters);
-    startup = new Startup(config, health, published, this::workspace, meters);
+    foundation = Foundation.of(config, this::workspace, meters);
+    health = foundation.health();
+    published = foundation.published();
+    standing = new Standing(foundation);
+    roles = new Roles(foundation, standing, engine);
   }
 
   /** Returns at once, while the node recovers from Kafka in the background. */
   public static Node start(NodeConfig config) {
     Node node = new Node(config);
-    node.starter.setDaemon(true);
-    node.starter.start();
+    node.thread.setDaemon(true);
+    node.thread.start();
     return node;
   }
 
@@ -67,8 +75,13 @@ public final class Node implements Database, AutoCloseable {
         .or(
             () ->
                 engine.isDone()
-                    ? engine.join().writer().problem()
-                    : Optional.of("The server is " + startup.stage() + ". Retry shortly."));
+                    ? foundation.kafka().problem().or(standing::writerProblem)
+                    : Optional.of(roles.stage()));
+  }
+
+  @Override
+  public Cluster cluster() {
+    return standing;
   }
 
   @Override
@@ -94,12 +107,14 @@ public final class Node implements Database, AutoCloseable {
 
   @Override
   public Snapshot snapshot(Workspace workspace) {
-    return running().snapshots().open(workspace);
+    Engine parts = running();
+    standing.catchUpIfWasAway(workspace::check);
+    return parts.snapshots().open(workspace);
   }
 
   @Override
   public Transaction begin(Locks locks, Workspace workspace) {
-    return running().transactions().begin(locks, workspace);
+    return leadership().transactions().begin(locks, workspace);
   }
 
   @Override
@@ -120,30 +135,38 @@ public final class Node implements Database, AutoCloseable {
 
   @Override
   public boolean isInUse(CatalogObject object) {
-    Engine parts = running();
-    return !parts.feeds().positions(object.id()).isEmpty()
-        || parts.transactions().isWaitedFor(object.id());
+    return leadership().transactions().isWaitedFor(object.id())
+        || !running().readers().count(() -> {}).feedsOf(object.id()).isEmpty();
   }
 
   @Override
   public void compact(Table table, Workspace workspace) {
-    running().retention().compact(table, workspace);
+    leadership().retention().compact(table, workspace);
   }
 
   @Override
   public SchemaRegistry registry() {
-    return running().registry();
+    SchemaRegistry registry = running().registry();
+    standing.catchUp();
+    return registry;
   }
 
   @Override
   public synchronized void close() {
+    boolean mayBeCommitting = standing.term() != 0;
     health.beginClosing();
-    if (!engine.isDone()) {
+    if (!mayBeCommitting) {
       // It may be waiting for a Kafka that is not there.
-      starter.interrupt();
+      thread.interrupt();
     }
-    engine.handle((started, error) -> true).join();
-    startup.close();
+    LockSupport.unpark(thread);
+    ended.join();
+    roles.close();
+  }
+
+  private Leadership leadership() {
+    running();
+    return standing.leadership();
   }
 
   private Engine running() {
@@ -155,16 +178,19 @@ public final class Node implements Database, AutoCloseable {
     return engine.join();
   }
 
-  private void startUp() {
+  private void run() {
     try {
-      engine.complete(startup.run());
+      roles.run();
     } catch (RuntimeException | Error e) {
       if (health.isRunning()) {
-        LOG.debug("The node could not start", e);
+        LOG.debug("The node has failed", e);
         Throwable cause = e.getCause() == null ? e : e.getCause();
-        health.stop("The node could not start: " + cause.getMessage(), e);
+        String what = engine.isDone() ? "The node has failed: " : "The node could not start: ";
+        health.stop(what + cause.getMessage(), e);
       }
       engine.completeExceptionally(ErrorCode.UNAVAILABLE.error(health.problem().orElseThrow(), e));
+    } finally {
+      ended.complete(null);
     }
   }
 }

@@ -1,6 +1,8 @@
 package io.tidemark.processor.node;
 
+import io.tidemark.processor.cluster.Transport;
 import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.store.Placement;
 import io.tidemark.processor.store.ProjectNames;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
@@ -25,7 +27,9 @@ public record NodeConfig(
     int shards,
     Clock clock,
     Limits limits,
-    @Nullable RegistrySettings registry) {
+    @Nullable RegistrySettings registry,
+    Placement placement,
+    Transport transport) {
   public static final int DEFAULT_SHARDS = 4;
 
   private static final int MOST_SHARDS = 256;
@@ -46,11 +50,14 @@ public record NodeConfig(
         DEFAULT_SHARDS,
         Clock.systemUTC(),
         Limits.DEFAULT,
-        null);
+        null,
+        Placement.embedded("", 0),
+        Transport.NONE);
   }
 
   public NodeConfig withShards(int count) {
-    return new NodeConfig(names, kafka, stateDirectory, count, clock, limits, registry);
+    return new NodeConfig(
+        names, kafka, stateDirectory, count, clock, limits, registry, placement, transport);
   }
 
   /** Adds settings for every Kafka client. The bootstrap servers stay as they are. */
@@ -58,11 +65,26 @@ public record NodeConfig(
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(kafka.common());
     return new NodeConfig(
-        names, new KafkaSettings(Map.copyOf(all)), stateDirectory, shards, clock, limits, registry);
+        names,
+        new KafkaSettings(Map.copyOf(all)),
+        stateDirectory,
+        shards,
+        clock,
+        limits,
+        registry,
+        placement,
+        transport);
+  }
+
+  /** Lets the node have company. */
+  public NodeConfig withPlacement(Placement place, Transport calls) {
+    return new NodeConfig(
+        names, kafka, stateDirectory, shards, clock, limits, registry, place, calls);
   }
 
   public NodeConfig withClock(Clock other) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, other, limits, registry);
+    return new NodeConfig(
+        names, kafka, stateDirectory, shards, other, limits, registry, placement, transport);
   }
 
   public NodeConfig withWorkingMemory(long bytes) {
@@ -70,10 +92,12 @@ public record NodeConfig(
   }
 
   public NodeConfig withLimits(Limits others) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, clock, others, registry);
+    return new NodeConfig(
+        names, kafka, stateDirectory, shards, clock, others, registry, placement, transport);
   }
 
   public NodeConfig withRegistry(@Nullable RegistrySettings outside) {
-    return new NodeConfig(names, kafka, stateDirectory, shards, clock, limits, outside);
+    return new NodeConfig(
+        names, kafka, stateDirectory, shards, clock, limits, outside, placement, transport);
   }
 }

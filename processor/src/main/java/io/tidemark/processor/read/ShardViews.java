@@ -16,7 +16,7 @@ public final class ShardViews implements AutoCloseable {
   private final Sharding sharding;
   private boolean closed;
 
-  /** The check runs while a shard is waited for, and ends the wait by throwing. */
+  /** The check runs while a shard is waited for and once it is open, and refuses it by throwing. */
   public ShardViews(List<Shard> shards, List<Long> sequences, Runnable check) {
     this.shards = shards;
     this.sequences = sequences;
@@ -36,6 +36,12 @@ public final class ShardViews implements AutoCloseable {
     ShardView view = views[shard];
     if (view == null) {
       view = shards.get(shard).open(sequences.get(shard), check);
+      try {
+        check.run();
+      } catch (RuntimeException e) {
+        view.close();
+        throw e;
+      }
       views[shard] = view;
     }
     return view;

@@ -17,6 +17,7 @@ import java.util.function.BiFunction;
 public final class Snapshots {
   /** An open snapshot's point in commit order and in time. */
   public final class Pin implements AutoCloseable {
+    private final long stint = presence.stint();
     private final Catalog catalog = published.catalog();
     private final long time = Math.max(Times.micros(clock.instant()), catalog.commit().time());
     private final Workspace workspace;
@@ -32,6 +33,12 @@ public final class Snapshots {
     /** In microseconds since 1970. */
     public long time() {
       return time;
+    }
+
+    /** Throws if the work has ended, or if history that it needs may have been freed. */
+    void check() {
+      workspace.check();
+      presence.confirm(stint, workspace::check);
     }
 
     Workspace workspace() {
@@ -50,6 +57,7 @@ public final class Snapshots {
   private final List<Shard> shards;
   private final Clock clock;
   private final Health health;
+  private final Presence presence;
   private final BiFunction<ForeignStream, Workspace, Cursor> foreign;
 
   /** Oldest first. */
@@ -60,12 +68,14 @@ public final class Snapshots {
       List<Shard> shards,
       Clock clock,
       Health health,
+      Presence presence,
       BiFunction<ForeignStream, Workspace, Cursor> foreign) {
     this.foreign = foreign;
     this.published = published;
     this.shards = shards;
     this.clock = clock;
     this.health = health;
+    this.presence = presence;
   }
 
   public StoreSnapshot open(Workspace workspace) {
@@ -94,7 +104,8 @@ public final class Snapshots {
     return health;
   }
 
-  Pin pin(Workspace workspace) {
+  /** Holds everything that a snapshot opened now would need, until it is closed. */
+  public Pin pin(Workspace workspace) {
     synchronized (pins) {
       Pin pin = new Pin(workspace);
       pins.add(pin);

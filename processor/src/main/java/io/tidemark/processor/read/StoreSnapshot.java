@@ -36,7 +36,7 @@ public class StoreSnapshot implements Snapshot {
     health = source.health();
     foreign = source.foreign();
     pin = source.pin(workspace);
-    views = new ShardViews(source.shards(), pin.catalog().commit().sequences(), workspace::check);
+    views = new ShardViews(source.shards(), pin.catalog().commit().sequences(), pin::check);
   }
 
   @Override

@@ -8,7 +8,6 @@ import io.tidemark.processor.catalog.JobHead;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.processor.catalog.TableKind;
-import io.tidemark.processor.feed.Feeds;
 import io.tidemark.processor.read.Snapshots;
 import io.tidemark.processor.read.StoreSnapshot;
 import io.tidemark.processor.read.VersionLog;
@@ -38,15 +37,13 @@ final class Floors {
 
   private final Snapshots snapshots;
   private final CatalogWriter writer;
-  private final Feeds feeds;
 
-  Floors(Snapshots snapshots, CatalogWriter writer, Feeds feeds) {
+  Floors(Snapshots snapshots, CatalogWriter writer) {
     this.snapshots = snapshots;
     this.writer = writer;
-    this.feeds = feeds;
   }
 
-  void raise(Predicate<Table> chosen, Workspace workspace) {
+  void raise(Predicate<Table> chosen, Readers.Census readers, Workspace workspace) {
     // An open snapshot may yet start a stream or a feed at any version that it can read.
     Snapshots.Pin oldest = snapshots.oldestBesides(workspace);
     List<Raise> raises = new ArrayList<>();
@@ -62,6 +59,7 @@ final class Floors {
                         table,
                         snapshot.log(table),
                         holds.getOrDefault(table.id(), Set.of()),
+                        readers.feedsOf(table.id()),
                         oldest.catalog().head(then).version(),
                         oldest.time()))
             .ifPresent(raises::add);
@@ -73,12 +71,12 @@ final class Floors {
   }
 
   private Optional<Raise> decide(
-      Table table, VersionLog log, Set<Long> holds, long newestSeen, long now) {
+      Table table, VersionLog log, Set<Long> holds, List<Long> feeds, long newestSeen, long now) {
     TableHead head = log.head();
     long windowStart = table.properties().windowStart(now);
     long floor = Math.min(newestSeen, log.oldestSince(windowStart));
     floor = held(floor, holds, log, now, table.properties().streamHold());
-    floor = held(floor, feeds.positions(table.id()), log, now, FEED_GRACE);
+    floor = held(floor, feeds, log, now, FEED_GRACE);
     long firstRowId =
         table.kind() == TableKind.NATIVE_STREAM
             ? log.firstRowIdSince(windowStart)

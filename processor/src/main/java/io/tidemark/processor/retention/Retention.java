@@ -2,7 +2,6 @@ package io.tidemark.processor.retention;
 
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.commit.Writer;
-import io.tidemark.processor.feed.Feeds;
 import io.tidemark.processor.read.Snapshots;
 import io.tidemark.processor.read.StoreSnapshot;
 import io.tidemark.processor.store.Shard;
@@ -14,7 +13,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 
 /** Frees what has expired: first the floor rises in the catalog, then what is below it goes. */
-public final class Retention {
+public final class Retention implements AutoCloseable {
+  private final StandIns standIns;
   private final Snapshots snapshots;
   private final Floors floors;
   private final Sweeper sweeper;
@@ -22,18 +22,21 @@ public final class Retention {
   private final ReentrantLock running = new ReentrantLock();
   private final Waiting waiting = new Waiting();
 
-  public Retention(Snapshots snapshots, Writer writer, Feeds feeds) {
+  /** It takes over the workspace. */
+  public Retention(Snapshots snapshots, Writer writer, Readers readers, Workspace workspace) {
+    standIns = new StandIns(snapshots, readers, workspace);
     this.snapshots = snapshots;
-    floors = new Floors(snapshots, writer, feeds);
+    floors = new Floors(snapshots, writer);
     oldDeletes = new OldDeletes(snapshots, writer);
     sweeper = new Sweeper(snapshots, writer);
   }
 
   /** Frees expired history, dropped tables and old receipts. */
   public void expireAll(Workspace workspace) {
-    expire(table -> true, workspace);
-    sweeper.sweepDropped(workspace);
-    sweeper.sweepReceipts(workspace);
+    if (expire(table -> true, workspace)) {
+      sweeper.sweepDropped(workspace);
+      sweeper.sweepReceipts(workspace);
+    }
   }
 
   /** Frees the remembered deletes that have expired. It scans tables, so it is run rarely. */
@@ -54,15 +57,26 @@ public final class Retention {
     }
     for (Shard shard : shards) {
       workspace.check();
-      StoreKeys.table(table.id()).forEach(shard::compact);
+      StoreKeys.table(table.id()).forEach(range -> shard.compact(range, workspace::check));
     }
   }
 
-  private void expire(Predicate<Table> chosen, Workspace workspace) {
+  @Override
+  public void close() {
+    standIns.close();
+  }
+
+  /** False if nothing may be freed yet. */
+  private boolean expire(Predicate<Table> chosen, Workspace workspace) {
     waiting.until(running::tryLock, workspace::check);
     try {
-      floors.raise(chosen, workspace);
-      sweeper.sweepHistory(chosen, workspace);
+      standIns.refresh(workspace).ifPresent(readers -> floors.raise(chosen, readers, workspace));
+      // Again, since the new floors count only once every node's snapshots have them.
+      boolean covered = standIns.refresh(workspace).isPresent();
+      if (covered) {
+        sweeper.sweepHistory(chosen, workspace);
+      }
+      return covered;
     } finally {
       running.unlock();
     }

@@ -17,9 +17,15 @@ public record KafkaSettings(Map<String, String> common) {
     Map<String, Object> settings = new HashMap<>();
     settings.put("retry.backoff.ms", 2);
     settings.put("retry.backoff.max.ms", 200);
+    // A frozen broker takes connections and never answers, and each client must outwait it.
+    settings.put("request.timeout.ms", 5000);
+    settings.put("socket.connection.setup.timeout.ms", 2000);
+    settings.put("socket.connection.setup.timeout.max.ms", 5000);
+    settings.put("default.api.timeout.ms", 15_000);
     settings.put("enable.metrics.push", false);
     settings.putAll(tuning);
     settings.putAll(common);
+    settings.put("allow.auto.create.topics", false);
     settings.putAll(required);
     return settings;
   }

@@ -1,33 +1,76 @@
 package io.tidemark.processor.store;
 
 import io.tidemark.processor.work.ByteRange;
-import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Waiting;
+import io.tidemark.schemas.error.TidemarkException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shard on this node. It serves only while its processor runs: during a restore the store holds a
- * mixture of states that no reader may see.
+ * A shard's copy on this node. It serves only while its processor runs: a standby, and a store that
+ * is being restored, hold a mixture of states that no reader may see.
  */
-final class LocalShard implements Shard {
+public final class LocalShard {
+  private static final long WAIT_NANOS = 100_000_000;
+
   private final int number;
-  private final Health health;
   private final Waiting waiting = new Waiting();
   private volatile @Nullable RocksDatabase database;
   private volatile long applied = -1;
 
-  LocalShard(int number, Health health) {
+  LocalShard(int number) {
     this.number = number;
-    this.health = health;
   }
 
-  int number() {
+  public int number() {
     return number;
+  }
+
+  /** The sequence number of the last journal record applied, or −1 while it is not serving. */
+  public long applied() {
+    return applied;
+  }
+
+  /** A view that includes the journal record, or null if there is none within a short wait. */
+  public @Nullable ShardView tryOpen(long sequence) {
+    if (applied < sequence) {
+      long start = System.nanoTime();
+      waiting.until(() -> applied >= sequence || System.nanoTime() - start > WAIT_NANOS, () -> {});
+      if (applied < sequence) {
+        return null;
+      }
+    }
+    RocksView view;
+    try {
+      view = Objects.requireNonNull(database).view();
+    } catch (TidemarkException closed) {
+      return null;
+    }
+    // A replay after a crash takes the store back before it goes forward again.
+    if (view.applied() >= sequence && applied >= 0) {
+      return view;
+    }
+    view.close();
+    return null;
+  }
+
+  /** Gives back the space of deleted keys, if this node has a copy. */
+  public void compact(ByteRange range) {
+    RocksDatabase copy = openCopy();
+    if (copy != null) {
+      copy.compact(range);
+    }
+  }
+
+  /** The last journal record of which this node's copy may hold anything. */
+  long highest() {
+    RocksDatabase copy = openCopy();
+    return copy == null ? -1 : Math.max(applied, copy.highest());
   }
 
   void opened(RocksDatabase opened) {
     applied = -1;
+    opened.noteHighest();
     database = opened;
   }
 
@@ -37,6 +80,10 @@ final class LocalShard implements Shard {
 
   void stopServing() {
     applied = -1;
+    RocksDatabase copy = openCopy();
+    if (copy != null) {
+      copy.noteHighest();
+    }
   }
 
   void advanceTo(long sequence) {
@@ -44,44 +91,15 @@ final class LocalShard implements Shard {
     waiting.wake();
   }
 
-  @Override
-  public long applied() {
-    return applied;
-  }
-
-  @Override
-  public ShardView open(long sequence, Runnable check) {
-    while (true) {
-      await(sequence, check);
-      RocksDatabase serving = Objects.requireNonNull(database);
-      ShardView view = serving.view();
-      // A replay after a crash takes the store back before it goes forward again.
-      if (view.sequence() >= sequence && applied >= 0 && serving.isOpen()) {
-        return view;
-      }
-      view.close();
-      check.run();
-    }
-  }
-
-  @Override
-  public void compact(ByteRange range) {
-    await(0, () -> {});
-    Objects.requireNonNull(database).compact(range);
-  }
-
   void flush() {
-    Objects.requireNonNull(database).flush();
+    RocksDatabase copy = openCopy();
+    if (copy != null) {
+      copy.flush();
+    }
   }
 
-  private void await(long sequence, Runnable check) {
-    if (applied < sequence) {
-      waiting.until(
-          () -> applied >= sequence,
-          () -> {
-            health.check();
-            check.run();
-          });
-    }
+  private @Nullable RocksDatabase openCopy() {
+    RocksDatabase copy = database;
+    return copy != null && copy.isOpen() ? copy : null;
   }
 }

@@ -36,6 +36,16 @@ public record ProjectNames(String project) {
     return "_tidemark-" + Names.fold(project) + "-journal";
   }
 
+  /** The group that elects the writer, and the empty topic to which it subscribes. */
+  public String nodes() {
+    return "_tidemark-" + Names.fold(project) + "-nodes";
+  }
+
+  /** The transactional id under which a node writes the changelog. */
+  public String changelogWriter(String node) {
+    return application() + "-" + node;
+  }
+
   public String writer() {
     return "_tidemark-" + Names.fold(project) + "-writer";
   }

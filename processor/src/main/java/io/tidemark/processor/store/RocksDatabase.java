@@ -8,6 +8,7 @@ import io.tidemark.schemas.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -37,6 +38,7 @@ final class RocksDatabase implements AutoCloseable {
   private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
   private final Set<RocksView> views = ConcurrentHashMap.newKeySet();
   private volatile boolean open = true;
+  private volatile long highest;
 
   RocksDatabase(Path directory, RocksSettings settings, Health health) {
     this.directory = directory;
@@ -96,7 +98,20 @@ final class RocksDatabase implements AutoCloseable {
     return value == null ? missing : PROGRESS.read(value, in -> in.number("position"));
   }
 
-  ShardView view() {
+  /**
+   * Remembers how far the store has come, before a restore or a replay takes its position back. The
+   * later rows stay in it meanwhile, and readers must know to undo them.
+   */
+  void noteHighest() {
+    highest = Math.max(progress(StoreKeys.highest(), 0), progress(StoreKeys.applied(), 0));
+    write(List.of(KeyValue.pair(Bytes.wrap(StoreKeys.highest()), PROGRESS.write(highest))));
+  }
+
+  long highest() {
+    return highest;
+  }
+
+  RocksView view() {
     return call(
         rocks -> {
           RocksView view = new RocksView(this, rocks);

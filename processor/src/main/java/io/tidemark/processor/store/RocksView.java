@@ -22,13 +22,20 @@ final class RocksView implements ShardView {
   private final RocksDatabase database;
   private final Snapshot snapshot;
   private final ReadOptions options = new ReadOptions();
+  private final long applied;
   private final long sequence;
 
   RocksView(RocksDatabase database, RocksDB db) throws RocksDBException {
     this.database = database;
     snapshot = db.getSnapshot();
     options.setSnapshot(snapshot);
-    sequence = RocksDatabase.progressOf(db.get(options, StoreKeys.applied()), 0);
+    applied = RocksDatabase.progressOf(db.get(options, StoreKeys.applied()), 0);
+    sequence = Math.max(applied, database.highest());
+  }
+
+  /** Every journal record up to this one is in the view. */
+  long applied() {
+    return applied;
   }
 
   @Override

@@ -4,7 +4,7 @@ import io.tidemark.processor.work.ByteRange;
 
 /** One part of every table, wherever it is stored. Safe to call from any thread. */
 public interface Shard {
-  /** The sequence number of the last journal record applied, or −1 while it is not serving. */
+  /** The sequence number of the last journal record known to be applied, or −1. It never waits. */
   long applied();
 
   /**
@@ -15,6 +15,6 @@ public interface Shard {
    */
   ShardView open(long sequence, Runnable check);
 
-  /** Has the store give back the space of deleted keys in a range. It changes no answer. */
-  void compact(ByteRange range);
+  /** Has every copy give back the space of deleted keys in a range. It changes no answer. */
+  void compact(ByteRange range, Runnable check);
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * throws UNAVAILABLE if the shard has closed since.
  */
 public interface ShardView extends AutoCloseable {
-  /** The sequence number of the last journal record in the view. */
+  /** The sequence number of the last journal record of which the view may hold anything. */
   long sequence();
 
   /** The value of each key, or null. */

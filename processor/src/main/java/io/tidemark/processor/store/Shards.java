@@ -6,10 +6,17 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
@@ -21,7 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A project's shards, and the one fixed Kafka Streams topology that fills them from the journal.
+ * This node's copies of the shards, and the one fixed Kafka Streams topology that fills them from
+ * the journal. Streams decides which node serves which shard, and which keep standbys.
  */
 public final class Shards implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Shards.class);
@@ -30,40 +38,61 @@ public final class Shards implements AutoCloseable {
   private final RocksSettings rocks = new RocksSettings();
   private final LocalState state;
   private final Health health;
-  private final KafkaStreams streams;
+  private final Catalog catalog;
+  private final KafkaSettings kafka;
+  private final Placement placement;
+  private volatile RestoreLog restores = new RestoreLog();
+  private volatile KafkaStreams streams;
+  private boolean closed;
 
   /** Starts to restore and fill the shards of the project that the catalog describes. */
-  public Shards(Catalog catalog, KafkaSettings kafka, LocalState state, Health health) {
-    ProjectNames names = new ProjectNames(catalog.project().name());
+  public Shards(
+      Catalog catalog, KafkaSettings kafka, Placement placement, LocalState state, Health health) {
+    this.catalog = catalog;
+    this.kafka = kafka;
+    this.placement = placement;
     this.state = state;
     this.health = health;
-    shards =
-        IntStream.range(0, catalog.project().shards())
-            .mapToObj(number -> new LocalShard(number, health))
-            .toList();
+    shards = IntStream.range(0, catalog.project().shards()).mapToObj(LocalShard::new).toList();
     state.prepare(catalog);
-    streams = new KafkaStreams(topology(names), settings(names, kafka));
-    streams.setUncaughtExceptionHandler(this::onFailure);
-    streams.setGlobalStateRestoreListener(new RestoreLog());
-    streams.start();
+    streams = start();
   }
 
-  public List<Shard> all() {
-    return List.copyOf(shards);
+  public List<LocalShard> all() {
+    return shards;
   }
 
-  /** Whether every shard has applied its part of a commit. */
-  public boolean haveApplied(List<Long> sequences) {
-    return shards.stream().allMatch(shard -> shard.applied() >= sequences.get(shard.number()));
+  /** How far the shard's restore on this node has come, if there is one. */
+  public OptionalInt percentRestored(int shard) {
+    return restores.percent(shard);
   }
 
   /**
-   * Whether a shard holds journal records that the catalog does not know. While nothing is being
-   * written, that means that Kafka has lost commits.
+   * Whether a copy holds journal records that the newest catalog, which is asked for afterwards,
+   * does not know. That means that Kafka has lost commits.
    */
-  public boolean areAheadOf(Catalog catalog) {
-    return shards.stream()
-        .anyMatch(shard -> shard.applied() > catalog.commit().sequences().get(shard.number()));
+  public boolean areAheadOf(Supplier<Catalog> newest) {
+    List<Long> held = shards.stream().map(LocalShard::highest).toList();
+    List<Long> committed = newest.get().commit().sequences();
+    return IntStream.range(0, held.size()).anyMatch(i -> held.get(i) > committed.get(i));
+  }
+
+  /** Wipes the stores and fills them again. False if they came from Kafka alone as it is. */
+  public synchronized boolean rebuild() {
+    if (closed || !state.distrust()) {
+      return false;
+    }
+    streams.close();
+    state.prepare(catalog);
+    streams = start();
+    return true;
+  }
+
+  /** Starts the topology again, if trouble in Kafka has ended it. */
+  public synchronized void revive() {
+    if (!closed && streams.state() == KafkaStreams.State.ERROR) {
+      streams = start();
+    }
   }
 
   /** Makes the stores durable as of a commit that they have applied, and notes when. */
@@ -72,11 +101,29 @@ public final class Shards implements AutoCloseable {
     state.mark(applied);
   }
 
+  /** Leaves the group, so that other nodes take the shards over at once. */
   @Override
-  public void close() {
-    if (streams.close(Duration.ofSeconds(30))) {
+  public synchronized void close() {
+    closed = true;
+    CloseOptions leave =
+        CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP);
+    if (streams.close(leave.withTimeout(Duration.ofSeconds(30)))) {
       rocks.close();
     }
+  }
+
+  private KafkaStreams start() {
+    ProjectNames names = new ProjectNames(catalog.project().name());
+    KafkaStreams started =
+        new KafkaStreams(
+            topology(names),
+            settings(names),
+            new StreamsClients(names.changelogWriter(placement.name())));
+    restores = new RestoreLog();
+    started.setUncaughtExceptionHandler(this::onFailure);
+    started.setGlobalStateRestoreListener(restores);
+    started.start();
+    return started;
   }
 
   private Topology topology(ProjectNames names) {
@@ -108,7 +155,7 @@ public final class Shards implements AutoCloseable {
             Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray()), "apply");
   }
 
-  private StreamsConfig settings(ProjectNames names, KafkaSettings kafka) {
+  private StreamsConfig settings(ProjectNames names) {
     Map<String, Object> tuning = new HashMap<>();
     tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     // Journal records are large, so few may be held at once.
@@ -120,9 +167,11 @@ public final class Shards implements AutoCloseable {
     tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     tuning.put(StreamsConfig.producerPrefix("batch.size"), 256 << 10);
     tuning.put(StreamsConfig.producerPrefix("compression.type"), "lz4");
-    return new StreamsConfig(
-        kafka.client(
-            tuning,
+    tuning.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, placement.standbys());
+    // How soon a new node, once it has copies, gets shards to serve. This is the least allowed.
+    tuning.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
+    Map<String, Object> required =
+        new HashMap<>(
             Map.of(
                 StreamsConfig.APPLICATION_ID_CONFIG,
                 names.application(),
@@ -132,28 +181,40 @@ public final class Shards implements AutoCloseable {
                 StreamsConfig.EXACTLY_ONCE_V2,
                 StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG,
                 true,
-                // A restarted node takes its own place at once, not after a session's timeout.
-                StreamsConfig.mainConsumerPrefix("group.instance.id"),
-                names.application(),
+                StreamsConfig.NUM_STREAM_THREADS_CONFIG,
+                1,
                 StreamsConfig.producerPrefix("max.request.size"),
-                KafkaSettings.LARGEST_RECORD)));
+                KafkaSettings.LARGEST_RECORD));
+    placement
+        .memberSettings()
+        .forEach((name, value) -> required.put(StreamsConfig.mainConsumerPrefix(name), value));
+    return new StreamsConfig(kafka.client(tuning, required));
   }
 
   private StreamThreadExceptionResponse onFailure(Throwable error) {
-    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-      if (cause instanceof FencedInstanceIdException) {
-        health.stop(
-            "Another server has started on this project, so this one has stopped. Run one server"
-                + " for a project, or give each its own --project.",
-            error);
-      }
+    Throwable root = error;
+    while (root.getCause() != null) {
+      root = root.getCause();
     }
-    if (health.isRunning()) {
+    if (root instanceof FencedInstanceIdException) {
+      health.stop(Placement.TAKEN, error);
+    } else if (health.isRunning() && isPassing(root)) {
+      LOG.warn(
+          "The shards' topology starts again, after trouble in Kafka: {}", root.toString(), error);
+    } else if (health.isRunning()) {
       LOG.error("The shards' topology failed", error);
       health.stop(
           "The shards can no longer be filled: " + error.getMessage() + ". Start the server again.",
           error);
     }
     return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+  }
+
+  /** Kafka's clients report some broken transactions as an illegal state. */
+  private static boolean isPassing(Throwable cause) {
+    return (cause instanceof KafkaException
+            || cause instanceof IllegalStateException
+            || cause instanceof TimeoutException)
+        && !(cause instanceof AuthenticationException || cause instanceof AuthorizationException);
   }
 }

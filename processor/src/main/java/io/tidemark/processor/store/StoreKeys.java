@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 public final class StoreKeys {
   private static final int APPLIED = 'A';
   private static final int CHANGES = 'C';
+  private static final int HIGHEST = 'H';
   private static final int CHANGELOG_OFFSET = 'O';
   private static final int RECEIPTS = 'Q';
   private static final int ROWS = 'R';
@@ -24,7 +25,12 @@ public final class StoreKeys {
     return new byte[] {APPLIED};
   }
 
-  /** The one key that is local, and never in the changelog. */
+  /** Local, and never in the changelog. */
+  static byte[] highest() {
+    return new byte[] {HIGHEST};
+  }
+
+  /** Local, and never in the changelog. */
   static byte[] changelogOffset() {
     return new byte[] {CHANGELOG_OFFSET};
   }

@@ -2,8 +2,8 @@ package io.tidemark.processor.topic;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
-import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.catalog.RegisteredSchema;
 import io.tidemark.processor.catalog.Subject;
 import io.tidemark.schemas.error.ErrorCode;
@@ -19,10 +19,21 @@ public final class BuiltInRegistry implements SchemaRegistry {
   private static final int LONGEST_SCHEMA = 1 << 20;
   private static final int LONGEST_SUBJECT = 512;
 
-  private final CatalogWriter writer;
+  /** The way to the writer, which may be on another node. */
+  public interface Registrar {
+    /** Returns once this node's catalog has the {@link #registration}. */
+    void register(String subject, String text);
 
-  public BuiltInRegistry(CatalogWriter writer) {
-    this.writer = writer;
+    /** Returns once this node's catalog has every schema that is registered. */
+    void catchUp();
+  }
+
+  private final Published published;
+  private final Registrar registrar;
+
+  public BuiltInRegistry(Published published, Registrar registrar) {
+    this.published = published;
+    this.registrar = registrar;
   }
 
   @Override
@@ -41,33 +52,39 @@ public final class BuiltInRegistry implements SchemaRegistry {
               + ". Shorten the names in it.");
     }
     String text = normalized(schema);
-    if (find(writer.catalog(), subject, text).isEmpty()) {
-      writer.edit(catalog -> registration(catalog, subject, text));
+    if (find(published.catalog(), subject, text).isEmpty()) {
+      registrar.register(subject, text);
     }
-    return find(writer.catalog(), subject, text).orElseThrow().id();
+    return find(published.catalog(), subject, text).orElseThrow().id();
   }
 
   @Override
   public Optional<String> schema(int id) {
-    return schema(writer.catalog(), id);
+    return schema(published.catalog(), id)
+        .or(
+            () -> {
+              registrar.catchUp();
+              return schema(published.catalog(), id);
+            });
   }
 
   @Override
   public List<String> subjects() {
-    return writer.catalog().all(Subject.class).map(Subject::name).sorted().toList();
+    return published.catalog().all(Subject.class).map(Subject::name).sorted().toList();
   }
 
   @Override
   public List<SubjectVersion> versions(String subject) {
-    return versions(writer.catalog(), subject);
+    return versions(published.catalog(), subject);
   }
 
   @Override
   public Optional<SubjectVersion> find(String subject, String schema) {
-    return find(writer.catalog(), subject, normalized(schema));
+    return find(published.catalog(), subject, normalized(schema));
   }
 
-  private static List<CatalogEdit> registration(Catalog catalog, String subject, String text) {
+  /** The edits that add a normalized schema to a subject. */
+  public static List<CatalogEdit> registration(Catalog catalog, String subject, String text) {
     if (find(catalog, subject, text).isPresent()) {
       return List.of();
     }

@@ -2,6 +2,7 @@ package io.tidemark.processor.topic;
 
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.work.Health;
+import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,13 +21,14 @@ public final class Reachability implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Reachability.class);
   private static final int PATIENCE_MILLIS = 2000;
 
-  private final Admin admin;
+  private final KafkaSettings kafka;
+  private @Nullable Admin admin;
+  private boolean closed;
   private final String cluster;
   private volatile boolean lost;
 
-  /** It has a client of its own, since a client's questions queue behind its slow calls. */
   public Reachability(KafkaSettings kafka) {
-    admin = Admin.create(kafka.client(Map.of(), Map.of()));
+    this.kafka = kafka;
     cluster = kafka.toString();
   }
 
@@ -50,14 +53,27 @@ public final class Reachability implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    admin.close(Duration.ZERO);
+  public synchronized void close() {
+    closed = true;
+    if (admin != null) {
+      admin.close(Duration.ZERO);
+    }
+  }
+
+  /** It has a client of its own, since a client's questions queue behind its slow calls. */
+  private synchronized Admin admin() {
+    if (closed) {
+      throw ErrorCode.UNAVAILABLE.error("The server is stopping.");
+    } else if (admin == null) {
+      admin = Admin.create(kafka.client(Map.of(), Map.of()));
+    }
+    return admin;
   }
 
   private boolean answers() {
     try {
       Answers.await(
-          admin.describeCluster(new DescribeClusterOptions().timeoutMs(PATIENCE_MILLIS)).nodes());
+          admin().describeCluster(new DescribeClusterOptions().timeoutMs(PATIENCE_MILLIS)).nodes());
       return true;
     } catch (TidemarkException e) {
       return false;

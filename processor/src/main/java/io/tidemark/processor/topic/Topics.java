@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -26,10 +27,11 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** The calls that create, change and delete topics. Each waits, and fails with UNAVAILABLE. */
 public final class Topics {
-  private static final int WANTED_REPLICAS = 3;
+  public static final int WANTED_REPLICAS = 3;
 
   private final Admin admin;
 
@@ -44,9 +46,20 @@ public final class Topics {
         .collect(Collectors.toMap(TopicListing::name, topic -> topic.topicId().toString()));
   }
 
-  /** How many copies new topics get: three where the cluster can hold them. */
+  /** How many copies new topics get: three where the cluster has the brokers, running or not. */
   public int replicas() {
-    return Math.min(WANTED_REPLICAS, Answers.of(admin.describeCluster().nodes()).size());
+    DescribeClusterOptions all = new DescribeClusterOptions().includeFencedBrokers(true);
+    // Brokers before Kafka 4.0 name only those that run.
+    int brokers =
+        Answers.unless(UnsupportedVersionException.class, admin.describeCluster(all).nodes())
+            .orElseGet(() -> Answers.of(admin.describeCluster().nodes()))
+            .size();
+    return Math.min(WANTED_REPLICAS, brokers);
+  }
+
+  /** How many copies a topic has, if it exists. */
+  public Optional<Integer> replicasOf(String topic) {
+    return describe(topic).map(it -> it.partitions().get(0).replicas().size());
   }
 
   /** Gives the new topic's id, or nothing if the name is taken. */

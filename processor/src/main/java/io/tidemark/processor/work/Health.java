@@ -6,11 +6,29 @@ import io.tidemark.schemas.error.TidemarkException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Whether a node has stopped for good, which it does rather than give a wrong answer. */
 public final class Health {
-  private final CompletableFuture<String> failure = new CompletableFuture<>();
+  private final CompletableFuture<String> failure;
+  private final @Nullable Health whole;
+  private final String whenClosing;
   private volatile boolean closing;
+
+  public Health() {
+    this(new CompletableFuture<>(), null, "The server is stopping. Retry when it is back.");
+  }
+
+  private Health(CompletableFuture<String> failure, @Nullable Health whole, String whenClosing) {
+    this.failure = failure;
+    this.whole = whole;
+    this.whenClosing = whenClosing;
+  }
+
+  /** For a part of the node that can close before the rest. Its failure is the node's. */
+  public Health part(String whenClosing) {
+    return new Health(failure, this, whenClosing);
+  }
 
   /** Completes with a message for people. */
   public CompletableFuture<String> failure() {
@@ -18,15 +36,16 @@ public final class Health {
   }
 
   public Optional<String> problem() {
-    return failure.isDone()
-        ? Optional.of(failure.join())
-        : closing
-            ? Optional.of("The server is stopping. Retry when it is back.")
-            : Optional.empty();
+    if (failure.isDone()) {
+      return Optional.of(failure.join());
+    } else if (whole != null && !whole.isRunning()) {
+      return whole.problem();
+    }
+    return closing ? Optional.of(whenClosing) : Optional.empty();
   }
 
   public boolean isRunning() {
-    return !closing && !failure.isDone();
+    return !closing && !failure.isDone() && (whole == null || whole.isRunning());
   }
 
   public void beginClosing() {

@@ -68,7 +68,7 @@ class RecoveryTest {
   }
 
   @Test
-  void aSecondNodeTakesOverAndTheFirstStops() {
+  void aSecondNodeUnderTheSameNameTakesOverAndTheFirstStops() {
     db.insert(table, row(1L, "a"));
     NodeConfig elsewhere =
         NodeConfig.of(

@@ -30,6 +30,7 @@ public final class StoredFormat {
   public static final StoredFormat RECEIPT = new StoredFormat("Receipt");
   public static final StoredFormat PROGRESS = new StoredFormat("Progress");
   public static final StoredFormat LOCAL_STATE = new StoredFormat("LocalState");
+  public static final StoredFormat ROSTER = new StoredFormat("Roster");
 
   private final Schema schema;
   private final Map<String, Schema> types = new HashMap<>();

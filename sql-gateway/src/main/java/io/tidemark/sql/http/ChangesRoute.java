@@ -19,16 +19,21 @@ record ChangesRoute(Backend backend) implements Exchange.Route {
     Fields fields = Fields.ofQuery(context.queryString());
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
     long most = exchange.limits().sqlBytes();
-    try (Spool spool = exchange.spool();
-        InputStream body =
-            encoding.decode(RequestBody.open(context, size -> checkSize(size, most)))) {
-      RequestBody.metered(body, size -> checkSize(size, most)).transferTo(spool);
+    try (Spool sent = exchange.spool();
+        Spool spool = exchange.spool()) {
+      RequestBody.open(context, size -> checkSize(size, most)).transferTo(sent);
+      if (backend.forwarder().forward(context, exchange, sent, fields.timeout)) {
+        return;
+      }
+      try (InputStream body = encoding.decode(sent.read())) {
+        RequestBody.metered(body, size -> checkSize(size, most)).transferTo(spool);
+      }
       Changes changes =
           new Changes(
               context.pathParam("schema"),
               context.pathParam("table"),
               spool.read(),
-              fields.timeout);
+              Forwarder.timeLeft(context, fields.timeout));
       backend.gateway().apply(changes, exchange.reply(fields.int64), exchange.cancellation());
     }
   }

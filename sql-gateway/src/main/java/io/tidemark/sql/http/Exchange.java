@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.eclipse.jetty.io.EndPoint;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class Exchange {
   private final Outbox outbox;
   private final Cancellation cancellation = new Cancellation();
   private boolean replying;
+  private volatile @Nullable BooleanSupplier relayBroken;
   private volatile @Nullable TidemarkException interruption;
 
   /** The set holds this exchange from when its body has been read until it ends. */
@@ -66,10 +68,18 @@ final class Exchange {
   }
 
   /** The reply in the form that the client accepts. The body must have been read to its end. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
   Reply reply(Int64 int64) {
     String accept = Objects.requireNonNullElse(context.header("Accept"), "");
     replying = true;
+    watch();
+    return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)
+        ? new LinesReply(this, int64)
+        : new WholeReply(this, int64);
+  }
+
+  /** Has the server look out for the client's going. The body must have been read to its end. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
+  void watch() {
     open.add(this);
     completion()
         .whenComplete(
@@ -79,9 +89,23 @@ final class Exchange {
                 cancellation.cancel();
               }
             });
-    return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)
-        ? new LinesReply(this, int64)
-        : new WholeReply(this, int64);
+  }
+
+  /** The reply is another node's from now on, and is cut once that node is lost. */
+  void relay(BooleanSupplier isLost) {
+    replying = true;
+    relayBroken = () -> isInterrupted() || isLost.getAsBoolean();
+  }
+
+  void cutIfRelayBroken() {
+    BooleanSupplier broken = relayBroken;
+    if (broken != null && broken.getAsBoolean()) {
+      outbox.abort();
+    }
+  }
+
+  boolean isInterrupted() {
+    return interruption != null;
   }
 
   /** Completes when the response is over, whether or not its client read it. */

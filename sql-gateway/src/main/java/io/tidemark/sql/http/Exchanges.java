@@ -53,6 +53,7 @@ final class Exchanges implements AutoCloseable {
         () -> {
           Hangups.among(List.copyOf(open)).forEach(Exchange::abandon);
           open.forEach(Exchange::endIfRevoked);
+          open.forEach(Exchange::cutIfRelayBroken);
         },
         HANGUP_CHECK_MILLIS,
         HANGUP_CHECK_MILLIS,

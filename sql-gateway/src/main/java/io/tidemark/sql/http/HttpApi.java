@@ -8,11 +8,13 @@ import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
+import io.tidemark.processor.cluster.Transport;
 import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.access.Security;
 import io.tidemark.sql.metrics.Metrics;
+import io.tidemark.sql.peer.PeerClient;
 import io.tidemark.sql.session.Gateway;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,6 +40,7 @@ public final class HttpApi implements AutoCloseable {
 
   private final InetAddress host;
   private final Security security;
+  private final PeerClient peers;
   private final Exchanges exchanges;
   private final Metrics metrics = new Metrics();
   private final Javalin javalin;
@@ -47,6 +50,7 @@ public final class HttpApi implements AutoCloseable {
       InetAddress host, int port, Path spoolDirectory, HttpLimits limits, Security security) {
     this.host = host;
     this.security = security;
+    this.peers = new PeerClient(security.peerTrust());
     this.exchanges = new Exchanges(spoolDirectory, limits);
     this.javalin =
         Javalin.create(
@@ -55,6 +59,9 @@ public final class HttpApi implements AutoCloseable {
               config.routes.before(new Guard(security.tokens())::check);
               route(config.routes, exchanges, this::ready);
               MetricsRoute.addTo(config.routes, metrics);
+              config.routes.post(
+                  PeerClient.CALLS + "{operation}",
+                  new PeerRoute(() -> backend().database().cluster().peers()));
             });
   }
 
@@ -90,7 +97,12 @@ public final class HttpApi implements AutoCloseable {
   /** From now on, requests run on this database whenever it reports no problem. */
   public void serve(Database database, Gateway gateway) {
     metrics.watch(database, gateway::glance);
-    backend = new Backend(database, gateway);
+    backend = new Backend(database, gateway, new Forwarder(database, peers));
+  }
+
+  /** Carries this node's calls to the others. */
+  public Transport transport() {
+    return peers;
   }
 
   /** Where this machine reaches it. */
@@ -120,11 +132,16 @@ public final class HttpApi implements AutoCloseable {
         .map(endpoint -> endpoint.method.name() + " " + endpoint.path);
   }
 
-  private Backend ready() {
+  private Backend backend() {
     Backend current = backend;
     if (current == null) {
       throw ErrorCode.UNAVAILABLE.error("The server is starting. Try again in a few seconds.");
     }
+    return current;
+  }
+
+  private Backend ready() {
+    Backend current = backend();
     exchanges.checkOpen();
     String problem = current.database().problem().orElse(null);
     if (problem != null) {

@@ -33,13 +33,16 @@ record LoadRoute(Backend backend) implements Exchange.Route {
     long most = exchange.limits().loadBytes();
     try (Spool spool = exchange.spool()) {
       RequestBody.open(context, size -> checkSize(size, most)).transferTo(spool);
+      if (backend.forwarder().forward(context, exchange, spool, fields.timeout)) {
+        return;
+      }
       Load load =
           new Load(
               context.pathParam("schema"),
               context.pathParam("table"),
               new Upload(spool, encoding, format),
               fields.requestId,
-              fields.timeout);
+              Forwarder.timeLeft(context, fields.timeout));
       backend.gateway().load(load, exchange.reply(fields.int64), exchange.cancellation());
     }
   }

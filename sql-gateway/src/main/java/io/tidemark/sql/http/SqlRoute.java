@@ -9,6 +9,7 @@ import io.tidemark.sql.session.Request;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.io.StringWriter;
@@ -27,29 +28,44 @@ record SqlRoute(Backend backend) implements Exchange.Route {
   @Override
   public void serve(Context context, Exchange exchange) throws IOException {
     Fields fields = Fields.ofQuery(context.queryString());
-    try (Workspace workspace = backend.database().workspace()) {
+    boolean follower = backend.forwarder().isNeeded();
+    try (Workspace workspace = backend.database().workspace();
+        Spool sent = exchange.spool()) {
       Claim claim = new Claim(workspace.reserve("the request's text"));
-      String sql = read(context, fields, exchange.limits(), claim);
+      String sql =
+          read(
+              context,
+              fields,
+              exchange.limits(),
+              claim,
+              follower ? sent : OutputStream.nullOutputStream());
       claim.decoded();
+      if (follower
+          && backend.gateway().needsWriter(sql)
+          && backend.forwarder().forward(context, exchange, sent, fields.timeout)) {
+        return;
+      }
       Request request =
           new Request(
               sql,
               fields.parameters,
               fields.schema,
               fields.requestId,
-              fields.timeout,
+              Forwarder.timeLeft(context, fields.timeout),
               Guard.role(context));
       backend.gateway().run(request, exchange.reply(fields.int64), exchange.cancellation());
     }
   }
 
-  private static String read(Context context, Fields fields, HttpLimits limits, Claim claim)
+  private static String read(
+      Context context, Fields fields, HttpLimits limits, Claim claim, OutputStream copy)
       throws IOException {
     boolean json = RequestBody.mediaType(context).equals(Json.MEDIA_TYPE);
     long slack = json ? 2 : 1;
     LongConsumer limit = size -> checkSize(size, slack * limits.sqlBytes(), limits);
     try (InputStream body =
-        RequestBody.Encoding.of(context).decode(RequestBody.open(context, limit))) {
+        RequestBody.Encoding.of(context)
+            .decode(RequestBody.copied(RequestBody.open(context, limit), copy))) {
       Reader text = utf8(RequestBody.metered(body, limit.andThen(claim::body)));
       if (json) {
         fields.readJson(text, claim::parameter);

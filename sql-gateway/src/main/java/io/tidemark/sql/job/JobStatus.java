@@ -1,10 +1,14 @@
 package io.tidemark.sql.job;
 
+import io.tidemark.processor.cluster.Peers;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.LocalDateTime;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What this node has seen of a job since it started. Safe from any thread. */
+/** What the writer has seen of a job since it became the writer. Safe from any thread. */
 final class JobStatus {
   private volatile @Nullable LocalDateTime lastRun;
   private volatile @Nullable String lastError;
@@ -16,6 +20,20 @@ final class JobStatus {
   /** Null again once the job has got past it. */
   @Nullable String lastError() {
     return lastError;
+  }
+
+  void write(ByteWriter out) {
+    Peers.writeText(out, Objects.toString(lastRun, ""));
+    Peers.writeText(out, Objects.toString(lastError, ""));
+  }
+
+  static JobStatus read(ByteReader in) {
+    JobStatus status = new JobStatus();
+    String run = in.readString();
+    String error = in.readString();
+    status.lastRun = run.isEmpty() ? null : LocalDateTime.parse(run);
+    status.lastError = error.isEmpty() ? null : error;
+    return status;
   }
 
   void ran(LocalDateTime time) {

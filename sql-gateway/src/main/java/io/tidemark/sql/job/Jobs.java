@@ -4,7 +4,9 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
+import io.tidemark.processor.node.Cluster;
 import io.tidemark.processor.node.Database;
+import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,8 +18,8 @@ import java.util.function.BiFunction;
 
 /**
  * Runs the jobs that the catalog calls active, from when the database is ready until it is closed.
- * Statements only change the catalog, so a restart is no special case. Only the writer's node needs
- * one; two would apply nothing twice, since a job commits its position under its lock.
+ * Statements only change the catalog, so a restart is no special case. They run on the writer's
+ * node, and start afresh with each of its terms.
  */
 public final class Jobs implements JobReports, AutoCloseable {
   /** The name of a materialized view's hidden job. */
@@ -25,6 +27,8 @@ public final class Jobs implements JobReports, AutoCloseable {
 
   /** How soon to look again while the database is unavailable. */
   static final Duration RETRY = Duration.ofMillis(200);
+
+  private static final String STATUS = "job-status";
 
   private final Database database;
   private final BiFunction<Job, JobReports, TaskBody> tasks;
@@ -34,6 +38,7 @@ public final class Jobs implements JobReports, AutoCloseable {
   private final AtomicBoolean lookPending = new AtomicBoolean();
   private final Database.Subscription commits;
   private Catalog known = Catalog.EMPTY;
+  private long term;
   private boolean closed;
 
   /** The stack is that of the threads on which jobs are planned. */
@@ -41,6 +46,10 @@ public final class Jobs implements JobReports, AutoCloseable {
     this.database = database;
     this.tasks = tasks;
     pool = new Pool(stackBytes);
+    database
+        .cluster()
+        .peers()
+        .serve(STATUS, (caller, request, reply) -> statusHere(request.readLong()).write(reply));
     commits = database.onCommit(() -> lookAfter(Duration.ZERO));
     lookAfter(Duration.ZERO);
   }
@@ -55,15 +64,27 @@ public final class Jobs implements JobReports, AutoCloseable {
 
   @Override
   public JobReport report(Job job, Catalog catalog) {
-    return JobReport.of(
-        job, statuses.getOrDefault(job.id(), new JobStatus()), catalog, database.foreign()::lag);
+    return JobReport.of(job, status(job), catalog, database.foreign()::lag);
+  }
+
+  private JobStatus status(Job job) {
+    Cluster cluster = database.cluster();
+    ByteWriter request = new ByteWriter().writeLong(job.id());
+    return cluster
+        .otherWriter(() -> {})
+        .map(writer -> JobStatus.read(cluster.peers().ask(writer, STATUS, request, () -> {})))
+        .orElseGet(() -> statusHere(job.id()));
+  }
+
+  private JobStatus statusHere(long job) {
+    return statuses.getOrDefault(job, new JobStatus());
   }
 
   /** A report that waits for nothing. Its lag is null where only Kafka could tell it. */
   public JobReport glance(Job job, Catalog catalog) {
     return JobReport.of(
         job,
-        statuses.getOrDefault(job.id(), new JobStatus()),
+        statusHere(job.id()),
         catalog,
         (stream, position) -> database.foreign().knownLag(stream, position));
   }
@@ -76,10 +97,16 @@ public final class Jobs implements JobReports, AutoCloseable {
     commits.close();
     synchronized (this) {
       closed = true;
-      runners.values().forEach(Runner::stop);
-      runners.clear();
+      stopAll();
     }
     pool.close();
+  }
+
+  private void stopAll() {
+    runners.values().forEach(Runner::stop);
+    runners.clear();
+    statuses.clear();
+    known = Catalog.EMPTY;
   }
 
   private void lookAfter(Duration delay) {
@@ -90,7 +117,12 @@ public final class Jobs implements JobReports, AutoCloseable {
 
   private synchronized void look() {
     lookPending.set(false);
-    if (closed) {
+    long now = database.cluster().term();
+    if (now != term) {
+      stopAll();
+      term = now;
+    }
+    if (closed || term == 0) {
       return;
     }
     Catalog catalog;

@@ -40,6 +40,7 @@ final class Call {
   private final StatementMeters meters;
   private long started = System.nanoTime();
   private CompletableFuture<Void> lastStatement = CompletableFuture.completedFuture(null);
+  private long term;
   private int number = 1;
   private @Nullable Position position;
 
@@ -76,6 +77,10 @@ final class Call {
   @SuppressWarnings("FutureReturnValueIgnored") // Nobody is left to tell if the reply fails.
   void answer(Runnable work) {
     try {
+      try (Workspace workspace = workspace()) {
+        database.cluster().catchUp(workspace::check);
+      }
+      term = database.cluster().term();
       work.run();
     } catch (RuntimeException | Error e) {
       lastStatement = CompletableFuture.failedFuture(e);
@@ -90,6 +95,17 @@ final class Call {
             reply.error(error.at(position), number);
           }
         });
+  }
+
+  /**
+   * Throws if another node has been the writer since the request began. A repeat of the request may
+   * have run there, and left receipts that this one has not read.
+   */
+  void checkTerm() {
+    if (term != database.cluster().term()) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The writer changed while the request ran. This statement wrote nothing. Run it again.");
+    }
   }
 
   /** Begins a live query, which goes on without this thread and has no time limit. */

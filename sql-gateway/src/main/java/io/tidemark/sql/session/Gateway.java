@@ -37,7 +37,7 @@ public final class Gateway implements AutoCloseable {
       """;
 
   private final Database database;
-  private final Activity activity = new Activity();
+  private final Activity activity;
   private final Statements statements;
   private final LiveQueries liveQueries;
   private final StatementMeters meters;
@@ -45,6 +45,7 @@ public final class Gateway implements AutoCloseable {
 
   public Gateway(Database database) {
     this.database = database;
+    this.activity = new Activity(database.cluster().peers());
     this.meters = new StatementMeters(database.meters(), activity);
     this.liveQueries =
         new LiveQueries(database, (int) database.limits().of(Limit.LIVE_QUERIES), STACK_BYTES);
@@ -69,7 +70,7 @@ public final class Gateway implements AutoCloseable {
     call.answer(
         () -> {
           Rights.check(request.sql(), request.role(), call);
-          Script script = new Script(request.sql(), (int) database.limits().of(Limit.NESTING));
+          Script script = script(request.sql());
           Scope scope =
               new Scope(
                   Objects.requireNonNullElse(request.schema(), Schema.DEFAULT),
@@ -79,6 +80,15 @@ public final class Gateway implements AutoCloseable {
             new Session(call, statements, liveQueries, receipts, script, scope).run();
           }
         });
+  }
+
+  /** Whether the statements must run on the writer's node. */
+  public boolean needsWriter(String sql) {
+    return Routing.needsWriter(script(sql));
+  }
+
+  private Script script(String sql) {
+    return new Script(sql, (int) database.limits().of(Limit.NESTING));
   }
 
   /** Runs the load on the calling thread, and replies as to one INSERT. */

@@ -82,6 +82,7 @@ final class Unit implements Locking {
     Catalog before;
     Outcome outcome;
     try (Transaction transaction = begin()) {
+      call.checkTerm();
       Optional<List<Result>> earlier = receipts.recheck(first, transaction);
       if (earlier.isPresent()) {
         return earlier;

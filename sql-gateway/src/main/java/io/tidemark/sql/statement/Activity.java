@@ -1,19 +1,50 @@
 package io.tidemark.sql.statement;
 
+import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.cluster.Peers;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.syntax.Control;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The statements that are running, for SHOW QUERIES and KILL QUERY. Safe from any thread. */
+/**
+ * The statements that are running on any node, for SHOW QUERIES and KILL QUERY. Safe from any
+ * thread.
+ */
 public final class Activity {
+  private static final String LIST = "queries";
+  private static final String KILL = "kill";
+
+  /** A row of SHOW QUERIES. */
+  private record Listed(String id, String schema, long millis, String text) {
+    static Listed read(ByteReader in) {
+      return new Listed(in.readString(), in.readString(), in.readLong(), in.readString());
+    }
+
+    void write(ByteWriter out) {
+      Peers.writeText(Peers.writeText(Peers.writeText(out, id), schema).writeLong(millis), text);
+    }
+  }
+
   private final Map<String, Running> running = new ConcurrentHashMap<>();
+  private final Peers peers;
+
+  public Activity(Peers peers) {
+    this.peers = peers;
+    peers.serve(
+        LIST, (caller, request, reply) -> running.values().forEach(it -> it.listed().write(reply)));
+    peers.serve(
+        KILL, (caller, request, reply) -> reply.writeByte(killHere(request.readString()) ? 1 : 0));
+  }
 
   /** A statement that is listed until it is closed. */
   public final class Running implements AutoCloseable {
@@ -33,8 +64,8 @@ public final class Activity {
       return id;
     }
 
-    private Object[] row() {
-      return new Object[] {id, schema, (System.nanoTime() - started) / 1_000_000, text};
+    private Listed listed() {
+      return new Listed(id, schema, (System.nanoTime() - started) / 1_000_000, text);
     }
 
     @Override
@@ -56,22 +87,43 @@ public final class Activity {
 
   public void kill(Control.Kill statement, Context context) {
     String id = (String) context.required(statement.query(), DataType.STRING);
-    Running found = running.get(id);
-    if (found == null) {
+    ByteWriter request = Peers.writeText(new ByteWriter(), id);
+    Runnable check = context.snapshot().workspace()::check;
+    if (!killHere(id)
+        && peers.others().stream()
+            .noneMatch(peer -> peers.ask(peer, KILL, request, check).readByte() == 1)) {
       throw ErrorCode.OBJECT_NOT_FOUND
           .error("Query '" + id + "' is not running. SHOW QUERIES lists those that are.")
           .at(statement.query().position());
     }
-    found.workspace.cancel(ErrorCode.CANCELLED.error("The statement was ended by KILL QUERY."));
   }
 
-  /** Every statement but the one that asks, oldest first. */
+  private boolean killHere(String id) {
+    Running found = running.get(id);
+    if (found != null) {
+      found.workspace.cancel(ErrorCode.CANCELLED.error("The statement was ended by KILL QUERY."));
+    }
+    return found != null;
+  }
+
+  /** Every statement but the one that asks, oldest first. A node that is down runs none. */
   Rows show(Context context) {
+    Workspace asking = context.snapshot().workspace();
+    List<Listed> all = new ArrayList<>();
+    running.values().stream()
+        .filter(statement -> !statement.workspace.equals(asking))
+        .sorted(Comparator.comparingLong(statement -> statement.started))
+        .forEach(statement -> all.add(statement.listed()));
+    for (Member peer : peers.others()) {
+      ByteReader reply = peers.tryAsk(peer, LIST, new ByteWriter(), asking::check).orElse(null);
+      while (reply != null && reply.hasMore()) {
+        all.add(Listed.read(reply));
+      }
+    }
     List<Object[]> rows =
-        running.values().stream()
-            .filter(statement -> !statement.workspace.equals(context.snapshot().workspace()))
-            .sorted(Comparator.comparingLong(statement -> statement.started))
-            .map(Running::row)
+        all.stream()
+            .sorted(Comparator.comparingLong(Listed::millis).reversed())
+            .map(it -> new Object[] {it.id, it.schema, it.millis, it.text})
             .toList();
     return Rows.of(
         List.of("QueryId", "Schema", "ElapsedMs", "Statement"),

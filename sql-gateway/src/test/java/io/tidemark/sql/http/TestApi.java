@@ -133,6 +133,10 @@ final class TestApi implements AutoCloseable {
             sql));
   }
 
+  HttpApi api() {
+    return api;
+  }
+
   URI url() {
     return api.url();
   }

@@ -1,0 +1,200 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.processor.store.KafkaSettings;
+import io.tidemark.processor.store.Placement;
+import io.tidemark.processor.work.Health;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What this node knows of the nodes' group, which a {@link GroupSession} keeps up to date.
+ *
+ * <p>The node holds a <i>lease</i> while Kafka cannot yet have put it out of the group. So long, no
+ * other node can have replaced it as the writer, and the writer frees no history that it reads.
+ */
+public final class Membership {
+  private static final Logger LOG = LoggerFactory.getLogger(Membership.class);
+  private static final String DEPOSED =
+      "Another node has become the writer. Nothing was written. Run the statement again.";
+
+  /** For clocks that run at different speeds. */
+  private static final Duration MARGIN = Duration.ofMillis(500);
+
+  /** Replaced as a whole, so that a lease is never seen with an older roster. */
+  private record State(
+      List<Member> members, String id, int generation, Tenure tenure, long leaseEnd) {
+    boolean holdsLease() {
+      return System.nanoTime() - leaseEnd < 0;
+    }
+  }
+
+  private final Placement placement;
+  private final Health health;
+  private final String secret = newSecret();
+  private final Member self;
+  private volatile @Nullable State state;
+  private volatile boolean listed;
+  private volatile Consumer<Member> onDeparture = member -> {};
+
+  public Membership(Placement placement, Health health) {
+    this.placement = placement;
+    this.health = health;
+    self =
+        new Member(
+            placement.name(), placement.url(), Member.hash(secret), System.currentTimeMillis());
+  }
+
+  public Member self() {
+    return self;
+  }
+
+  /** Null until the node has joined. */
+  public @Nullable Tenure tenure() {
+    State now = state;
+    return now == null ? null : now.tenure;
+  }
+
+  /** A number that changes whenever the node may have been out of the group. */
+  public long stint() {
+    State now = state;
+    return now == null ? 0 : now.tenure.stint();
+  }
+
+  public boolean holdsLease() {
+    State now = state;
+    return now != null && now.holdsLease();
+  }
+
+  /** Whether the tenure is certain not to have ended, whatever this node has yet to hear. */
+  public boolean stillHolds(Tenure tenure) {
+    State now = state;
+    return now != null
+        && now.tenure.equals(tenure)
+        && now.holdsLease()
+        && tenure.health().isRunning();
+  }
+
+  /** Every node, the writer first. */
+  public List<Member> members() {
+    State now = state;
+    return now == null ? List.of() : now.members;
+  }
+
+  public List<Member> others() {
+    return members().stream().filter(member -> !member.equals(self)).toList();
+  }
+
+  public Optional<Member> writer() {
+    return members().stream().findFirst();
+  }
+
+  /** Sets what the writer does when a node has gone. It must not wait. */
+  public void onDeparture(Consumer<Member> action) {
+    onDeparture = action;
+  }
+
+  String secret() {
+    return secret;
+  }
+
+  Map<String, Object> consumerSettings(KafkaSettings kafka, String group) {
+    Map<String, Object> required = new HashMap<>(placement.memberSettings());
+    required.put("group.id", group);
+    required.put("group.protocol", "classic");
+    required.put("enable.auto.commit", false);
+    required.put("max.poll.interval.ms", (int) (2 * placement.session().toMillis()));
+    required.put("partition.assignment.strategy", Election.class.getName());
+    required.put(Election.MEMBERSHIP, this);
+    return kafka.client(Map.of("client.id", group), required);
+  }
+
+  Roster application() {
+    State now = state;
+    return now != null && now.tenure.isWriter()
+        ? new Roster(List.of(self), now.id, now.generation)
+        : new Roster(List.of(self), "", 0);
+  }
+
+  /** False if Kafka gave this node the roster that was made for its previous run. */
+  boolean isListed() {
+    return listed;
+  }
+
+  void adopt(Roster roster, String id, int generation) {
+    listed = roster.members().contains(self);
+    if (!listed) {
+      return;
+    }
+    State before = state;
+    boolean isWriter = roster.members().get(0).equals(self);
+    Tenure tenure;
+    long leaseEnd;
+    if (before != null
+        && before.id.equals(id)
+        && (generation <= before.generation + 1 || before.holdsLease())) {
+      tenure = before.tenure.isWriter() == isWriter ? before.tenure : next(stint(), isWriter);
+      leaseEnd = before.leaseEnd;
+    } else {
+      tenure = next(stint() + 1, isWriter);
+      leaseEnd = System.nanoTime();
+    }
+    state = new State(roster.members(), id, generation, tenure, leaseEnd);
+    if (before != null && !before.tenure.equals(tenure)) {
+      before.tenure.health().beginClosing();
+    }
+    report(before == null ? List.of(self) : before.members, roster.members());
+  }
+
+  /** Whether a sixth of the lease is used up. */
+  boolean shouldRenew() {
+    State now = state;
+    return listed && now != null && now.leaseEnd - System.nanoTime() < leaseNanos() * 5 / 6;
+  }
+
+  /** Kafka has restarted the session's timer, in answer to a call that was made at that time. */
+  void renewed(long askedNanos) {
+    State now = state;
+    if (now != null) {
+      state = new State(now.members, now.id, now.generation, now.tenure, askedNanos + leaseNanos());
+    }
+  }
+
+  private long leaseNanos() {
+    return TimeUnit.NANOSECONDS.convert(placement.session().minus(MARGIN));
+  }
+
+  private Tenure next(long stint, boolean isWriter) {
+    Tenure last = tenure();
+    return new Tenure(last == null ? 1 : last.number() + 1, stint, isWriter, health.part(DEPOSED));
+  }
+
+  private void report(List<Member> before, List<Member> now) {
+    if (!before.equals(now)) {
+      LOG.info(
+          "The project's nodes are {}. The writer is {}.",
+          String.join(", ", now.stream().map(Member::url).sorted().toList()),
+          now.get(0).equals(self) ? "this one" : now.get(0).url());
+    }
+    if (now.get(0).equals(self)) {
+      before.stream()
+          .filter(gone -> now.stream().noneMatch(it -> it.name().equals(gone.name())))
+          .forEach(onDeparture);
+    }
+  }
+
+  private static String newSecret() {
+    byte[] bytes = new byte[32];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}

@@ -1,0 +1,41 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.processor.topic.Reachability;
+import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** How long a statement waits for a writer or a shard: through a failover, and no longer. */
+public record Patience(Health health, Reachability kafka) {
+  private static final Duration FAILOVER = Duration.ofSeconds(15);
+
+  /** Throws UNAVAILABLE if waiting is of no use, because the node is stopping or Kafka is away. */
+  public void check() {
+    health.check();
+    String problem = kafka.problem().orElse(null);
+    if (problem != null) {
+      throw ErrorCode.UNAVAILABLE.error(problem);
+    }
+  }
+
+  /** Adds to a check, so that it also throws UNAVAILABLE once a failover should have ended. */
+  public Runnable limit(Runnable check, Supplier<String> reason) {
+    long start = System.nanoTime();
+    return () -> {
+      check();
+      check.run();
+      if (System.nanoTime() - start > FAILOVER.toNanos()) {
+        throw ErrorCode.UNAVAILABLE.error(reason.get());
+      }
+    };
+  }
+
+  /** Rests between two tries. */
+  public static void rest() {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Workspace.CHECK_MILLIS));
+  }
+}

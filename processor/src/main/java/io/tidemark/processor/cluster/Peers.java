@@ -1,0 +1,175 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/**
+ * Calls between nodes. A request starts with the run of the node that it is meant for, and a reply
+ * with an error's code, which is empty if there is none. Safe to call from any thread.
+ */
+public final class Peers {
+  /** Answers one kind of call. A {@link TidemarkException} is thrown again at the caller. */
+  public interface Operation {
+    void answer(Member caller, ByteReader request, ByteWriter reply);
+  }
+
+  private final Membership membership;
+  private final Transport transport;
+  private final Patience patience;
+  private final Map<String, Operation> operations = new ConcurrentHashMap<>();
+
+  public Peers(Membership membership, Transport transport, Patience patience) {
+    this.membership = membership;
+    this.transport = transport;
+    this.patience = patience;
+  }
+
+  public static ByteWriter writeText(ByteWriter out, String text) {
+    return out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public Member self() {
+    return membership.self();
+  }
+
+  public List<Member> others() {
+    return membership.others();
+  }
+
+  /** Whether that run of a node is still in the group. */
+  public boolean isPresent(Member member) {
+    return membership.members().contains(member);
+  }
+
+  /** Whether this node may have been put out of the group, so that it would hear of no change. */
+  public boolean isCutOff() {
+    return !membership.holdsLease() && patience.kafka().problem().isPresent();
+  }
+
+  public void serve(String name, Operation operation) {
+    operations.put(name, operation);
+  }
+
+  /**
+   * Waits for a node's answer. Throws UNAVAILABLE if it cannot be reached, or leaves the group
+   * meanwhile, as a frozen one does. The check ends the wait by throwing.
+   */
+  public ByteReader ask(Member peer, String operation, ByteWriter request, Runnable check) {
+    CompletableFuture<byte[]> call = send(peer, operation, request);
+    try {
+      ByteReader reply = new ByteReader(await(call, peer, check));
+      String error = reply.readString();
+      if (!error.isEmpty()) {
+        throw ErrorCode.valueOf(error).error(reply.readString());
+      }
+      return reply;
+    } finally {
+      call.cancel(true);
+    }
+  }
+
+  /** As {@link #ask}, but empty where that is UNAVAILABLE. */
+  public Optional<ByteReader> tryAsk(
+      Member peer, String operation, ByteWriter request, Runnable check) {
+    try {
+      return Optional.of(ask(peer, operation, request, check));
+    } catch (TidemarkException e) {
+      if (e.code() != ErrorCode.UNAVAILABLE) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Waits for no answer. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  public void tell(Member peer, String operation, ByteWriter request) {
+    send(peer, operation, request);
+  }
+
+  /** Answers a call. The request is not read unless the secret is that of a node in the group. */
+  public byte[] answer(String secret, String name, Supplier<byte[]> body) {
+    String hash = Member.hash(secret);
+    Member caller =
+        membership.members().stream()
+            .filter(member -> member.hasSecretHash(hash))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ErrorCode.UNAUTHENTICATED.error(
+                        "This route is for the project's own nodes. Send statements to POST /v1/sql."));
+    ByteReader request = new ByteReader(body.get());
+    ByteWriter reply = new ByteWriter();
+    try {
+      operation(name, request.readString()).answer(caller, request, writeText(reply, ""));
+    } catch (TidemarkException e) {
+      writeText(writeText(reply.reset(), e.code().name()), e.getMessage());
+    }
+    return reply.toArray();
+  }
+
+  private Operation operation(String name, String meantFor) {
+    if (!self().secretHash().equals(meantFor)) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "A call for another node reached the one at "
+              + self().url()
+              + ". Retry, and if this lasts, check each node's --advertised-url.");
+    }
+    Operation operation = operations.get(name);
+    if (operation == null) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The node at " + self().url() + " is starting. Retry shortly.");
+    }
+    return operation;
+  }
+
+  private CompletableFuture<byte[]> send(Member peer, String operation, ByteWriter request) {
+    byte[] body =
+        writeText(new ByteWriter(request.size() + 80), peer.secretHash())
+            .writeRaw(request.toArray())
+            .toArray();
+    return transport.call(peer.url(), membership.secret(), operation, body);
+  }
+
+  private byte[] await(CompletableFuture<byte[]> call, Member peer, Runnable check) {
+    while (true) {
+      try {
+        return call.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        patience.check();
+        check.run();
+        if (!isPresent(peer)) {
+          throw silent(peer, "it has left the project", e);
+        }
+      } catch (ExecutionException e) {
+        throw silent(peer, String.valueOf(e.getCause()), e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw silent(peer, "this node is stopping", e);
+      }
+    }
+  }
+
+  private static TidemarkException silent(Member peer, String reason, Exception cause) {
+    return ErrorCode.UNAVAILABLE.error(
+        "The node at "
+            + peer.url()
+            + " did not answer ("
+            + reason
+            + "). Nothing was written. Retry shortly.",
+        cause);
+  }
+}

@@ -1,0 +1,45 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.processor.store.ShardView;
+import io.tidemark.processor.work.ByteRange;
+import io.tidemark.schemas.codec.ByteWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A view that another node's {@link ShardService} holds open under a number. */
+record RemoteView(Peers peers, Member host, long number, long sequence, Runnable check)
+    implements ShardView {
+  @Override
+  public List<byte @Nullable []> get(List<byte[]> keys) {
+    return Wire.values(peers.ask(host, ShardService.GET, Wire.write(request(), keys), check));
+  }
+
+  @Override
+  public Page page(ByteRange range, int limit) {
+    return Wire.page(peers.ask(host, ShardService.PAGE, request(range, limit), check));
+  }
+
+  @Override
+  public List<byte[]> keys(ByteRange range, int limit) {
+    return Wire.keys(peers.ask(host, ShardService.KEYS, request(range, limit), check));
+  }
+
+  @Override
+  public byte @Nullable [] floor(byte[] key) {
+    return Wire.values(peers.ask(host, ShardService.FLOOR, request().writeBytes(key), check))
+        .get(0);
+  }
+
+  @Override
+  public void close() {
+    peers.tell(host, ShardService.CLOSE, request());
+  }
+
+  private ByteWriter request() {
+    return new ByteWriter().writeLong(number);
+  }
+
+  private ByteWriter request(ByteRange range, int limit) {
+    return Wire.write(request(), range).writeLong(limit);
+  }
+}

@@ -1,0 +1,43 @@
+package io.tidemark.processor.cluster;
+
+import static io.tidemark.schemas.stored.StoredFormat.ROSTER;
+
+import java.util.List;
+
+/**
+ * What nodes tell each other through their group. An election's result lists them all, the writer
+ * first. An application lists the applicant alone.
+ *
+ * @param writer the writer's member id in the group; in an application, empty unless the applicant
+ *     was the writer under that id
+ * @param generation in an application, the group's generation when it last was
+ */
+public record Roster(List<Member> members, String writer, int generation) {
+  public byte[] encode() {
+    return ROSTER.write(
+        members.stream()
+            .map(
+                it ->
+                    ROSTER.part("Member", it.name(), it.url(), it.secretHash(), it.startedMillis()))
+            .toList(),
+        writer,
+        generation);
+  }
+
+  public static Roster decode(byte[] bytes) {
+    return ROSTER.read(
+        bytes,
+        in ->
+            new Roster(
+                in.parts(
+                    "members",
+                    it ->
+                        new Member(
+                            it.text("name"),
+                            it.text("url"),
+                            it.text("secretHash"),
+                            it.number("startedMillis"))),
+                in.text("writer"),
+                in.integer("generation")));
+  }
+}

@@ -1,0 +1,12 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.processor.work.Health;
+
+/**
+ * A time in which a node is the writer throughout, or a follower throughout.
+ *
+ * @param number counts this node's tenures from 1
+ * @param stint see {@link Membership#stint}
+ * @param health closes when the tenure ends
+ */
+public record Tenure(long number, long stint, boolean isWriter, Health health) {}

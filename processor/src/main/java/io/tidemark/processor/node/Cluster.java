@@ -1,0 +1,36 @@
+package io.tidemark.processor.node;
+
+import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.cluster.Peers;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A node's dealings with the project's other nodes. The calls that wait do so through a failover,
+ * and then throw UNAVAILABLE; their check ends the wait sooner by throwing.
+ */
+public interface Cluster {
+  /**
+   * How the node is doing.
+   *
+   * @param shards those that it serves
+   * @param problem why a statement would have to wait
+   */
+  record Status(boolean isWriter, int nodes, List<Integer> shards, Optional<String> problem) {}
+
+  /** 0 unless this node is the writer, and otherwise a number that is new each time that it is. */
+  long term();
+
+  /** Returns once this node's catalog has every commit that was acknowledged before the call. */
+  void catchUp(Runnable check);
+
+  /** The writer, once it has answered; empty if it is this node. */
+  Optional<Member> otherWriter(Runnable check);
+
+  /** Whether Kafka has made another node the writer. It never waits. */
+  boolean isFollower();
+
+  Peers peers();
+
+  Status status();
+}

@@ -1,0 +1,221 @@
+package io.tidemark.processor.node;
+
+import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.cluster.Membership;
+import io.tidemark.processor.cluster.Patience;
+import io.tidemark.processor.cluster.Peers;
+import io.tidemark.processor.cluster.ShardMap;
+import io.tidemark.processor.cluster.Tenure;
+import io.tidemark.processor.read.Presence;
+import io.tidemark.processor.topic.BuiltInRegistry;
+import io.tidemark.schemas.codec.ByteReader;
+import io.tidemark.schemas.codec.ByteWriter;
+import io.tidemark.schemas.error.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether this node is the writer now and, if not, how it keeps up with the one that is. */
+final class Standing implements Cluster, Presence, BuiltInRegistry.Registrar {
+  private static final String NEWEST = "newest";
+  private static final String REGISTER = "register";
+
+  /** A writer that has answered, and its newest commit. */
+  private record Answer(Member writer, long commit) {}
+
+  private final Foundation node;
+  private final Membership membership;
+  private volatile @Nullable Leadership leadership;
+  private volatile @Nullable ShardMap shards;
+  private volatile long caughtUpStint;
+
+  Standing(Foundation node) {
+    this.node = node;
+    membership = node.membership();
+    node.peers().serve(NEWEST, (caller, request, reply) -> reply.writeLong(newestAsWriter()));
+    node.peers()
+        .serve(
+            REGISTER,
+            (caller, request, reply) ->
+                registerAsWriter(request.readString(), request.readString()));
+  }
+
+  void watch(ShardMap map) {
+    shards = map;
+  }
+
+  /** The node has loaded the catalog as the writer. */
+  void loaded(Tenure tenure) {
+    caughtUpStint = tenure.stint();
+  }
+
+  /** Null when the node steps down. */
+  void lead(@Nullable Leadership next) {
+    leadership = next;
+    node.published().announce();
+  }
+
+  /** The writer's parts, or UNAVAILABLE. */
+  Leadership leadership() {
+    Leadership now = leadership;
+    if (now == null) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The node at "
+              + membership.self().url()
+              + " is not the writer. Nothing was written. Run the statement again.");
+    }
+    now.tenure().health().check();
+    return now;
+  }
+
+  /** Why this node, as the writer, can commit nothing now. */
+  Optional<String> writerProblem() {
+    Leadership now = leadership;
+    return now == null || !now.tenure().health().isRunning()
+        ? Optional.empty()
+        : now.writer().problem();
+  }
+
+  /** Catches up only where a snapshot could not otherwise be trusted; see {@link Presence}. */
+  void catchUpIfWasAway(Runnable check) {
+    if (caughtUpStint != membership.stint()) {
+      catchUp(check);
+    }
+  }
+
+  @Override
+  public long term() {
+    Leadership now = leadership;
+    return now != null && now.tenure().health().isRunning() ? now.tenure().number() : 0;
+  }
+
+  @Override
+  public void catchUp(Runnable check) {
+    if (isServing()) {
+      return;
+    }
+    long stint = membership.stint();
+    long commit = awaitWriter(check).commit;
+    node.published()
+        .await(
+            catalog -> node.published().number() >= commit,
+            node.patience().limit(check, () -> "This node is behind the writer. Retry shortly."));
+    caughtUpStint = Math.max(stint, caughtUpStint);
+  }
+
+  @Override
+  public void catchUp() {
+    catchUp(() -> {});
+  }
+
+  @Override
+  public Optional<Member> otherWriter(Runnable check) {
+    return Optional.of(awaitWriter(check).writer).filter(it -> !it.equals(membership.self()));
+  }
+
+  @Override
+  public boolean isFollower() {
+    Tenure tenure = membership.tenure();
+    return tenure != null && !tenure.isWriter();
+  }
+
+  @Override
+  public Peers peers() {
+    return node.peers();
+  }
+
+  @Override
+  public Status status() {
+    ShardMap map = shards;
+    boolean hasWriter = isServing() || (isFollower() && membership.holdsLease());
+    return new Status(
+        term() != 0,
+        membership.members().size(),
+        map == null ? List.of() : map.servedHere(),
+        hasWriter
+            ? Optional.ofNullable(map).flatMap(ShardMap::problem)
+            : Optional.of(whyNoWriter()));
+  }
+
+  @Override
+  public long stint() {
+    return caughtUpStint;
+  }
+
+  @Override
+  public void confirm(long stint, Runnable check) {
+    if (!membership.holdsLease()) {
+      Runnable patience = node.patience().limit(check, this::whyNoWriter);
+      while (!membership.holdsLease()) {
+        patience.run();
+        Patience.rest();
+      }
+    }
+    if (membership.stint() != stint) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "This node was cut off from the project while the statement ran. Run it again.");
+    }
+  }
+
+  @Override
+  public void register(String subject, String text) {
+    Member writer = otherWriter(() -> {}).orElse(null);
+    if (writer == null) {
+      registerAsWriter(subject, text);
+    } else {
+      ByteWriter request = Peers.writeText(Peers.writeText(new ByteWriter(), subject), text);
+      node.peers().ask(writer, REGISTER, request, () -> {});
+      catchUp();
+    }
+  }
+
+  private void registerAsWriter(String subject, String text) {
+    leadership().writer().edit(catalog -> BuiltInRegistry.registration(catalog, subject, text));
+  }
+
+  /** Whether this node's catalog is certain to have every acknowledged commit. */
+  private boolean isServing() {
+    Leadership now = leadership;
+    return now != null && membership.stillHolds(now.tenure()) && now.writer().problem().isEmpty();
+  }
+
+  private long newestAsWriter() {
+    if (!isServing()) {
+      throw ErrorCode.UNAVAILABLE.error(whyNoWriter());
+    }
+    return node.published().number();
+  }
+
+  private Answer awaitWriter(Runnable check) {
+    Runnable patience = node.patience().limit(check, this::whyNoWriter);
+    while (!isServing()) {
+      Member writer = membership.writer().filter(it -> !it.equals(membership.self())).orElse(null);
+      ByteReader reply =
+          writer == null
+              ? null
+              : node.peers().tryAsk(writer, NEWEST, new ByteWriter(), patience).orElse(null);
+      if (writer != null && reply != null) {
+        return new Answer(writer, reply.readLong());
+      }
+      patience.run();
+      Patience.rest();
+    }
+    return new Answer(membership.self(), node.published().number());
+  }
+
+  private String whyNoWriter() {
+    if (!membership.holdsLease()) {
+      return "Kafka has not confirmed that this node is one of the project's. Check the brokers, and retry.";
+    }
+    return membership
+            .writer()
+            .filter(writer -> !writer.equals(membership.self()))
+            .map(
+                writer ->
+                    "The writer at "
+                        + writer.url()
+                        + " is not ready, or cannot be reached from this node.")
+            .orElse("This node is taking over as the writer.")
+        + " Retry shortly.";
+  }
+}

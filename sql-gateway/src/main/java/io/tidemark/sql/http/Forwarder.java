@@ -1,0 +1,152 @@
+package io.tidemark.sql.http;
+
+import io.javalin.http.Context;
+import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.node.Cluster;
+import io.tidemark.processor.node.Database;
+import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.peer.PeerClient;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
+
+/** Hands a request that writes to the writer's node as it came, its client's token included. */
+record Forwarder(Database database, PeerClient client) {
+  /** Marks a request as forwarded, with the milliseconds of its timeout that are spent. */
+  private static final String FORWARDED = "Tidemark-Forwarded";
+
+  private static final List<String> HEADERS =
+      List.of("Authorization", "Content-Type", "Content-Encoding", "Accept");
+
+  /** What Jetty takes in an address, and {@link URI} does not. */
+  private static final Pattern UNESCAPED = Pattern.compile("[^A-Za-z0-9%/?&=+._~!$'()*,;:@-]");
+
+  /** Whether a request that writes has to be forwarded, as far as this node knows now. */
+  boolean isNeeded() {
+    return database.cluster().isFollower();
+  }
+
+  /** What is left of the timeout of a request that may have been forwarded. */
+  static Duration timeLeft(Context context, Duration timeout) {
+    String spent = context.header(FORWARDED);
+    return spent == null || !spent.matches("[0-9]{1,9}")
+        ? timeout
+        : timeout.minusMillis(Long.parseLong(spent));
+  }
+
+  /**
+   * Returns once the writer's reply has begun, which then passes through without this thread.
+   * Returns false, having done nothing, if this node is the writer.
+   */
+  boolean forward(Context context, Exchange exchange, Spool body, Duration timeout) {
+    if (!isNeeded()) {
+      return false;
+    } else if (context.header(FORWARDED) != null) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The writer changed while the request was on its way. Nothing was written. Send it again.");
+    }
+    long start = System.nanoTime();
+    Member writer;
+    try (Workspace workspace = database.workspace().limitTime(timeout)) {
+      writer = database.cluster().otherWriter(workspace::check).orElse(null);
+    }
+    if (writer == null) {
+      return false;
+    }
+    long spent = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+    exchange.watch();
+    HttpResponse<Flow.Publisher<List<ByteBuffer>>> response =
+        await(
+            client.send(
+                request(context, body, writer, spent), HttpResponse.BodyHandlers.ofPublisher()),
+            writer,
+            exchange);
+    exchange
+        .outbox()
+        .begin(
+            response.statusCode(),
+            response.headers().firstValue("Content-Type").orElse(Json.MEDIA_TYPE));
+    exchange.relay(() -> isGone(writer));
+    response.body().subscribe(new Relay(exchange.outbox()));
+    return true;
+  }
+
+  private static HttpRequest request(Context context, Spool body, Member writer, long spent) {
+    String query = context.queryString();
+    String target =
+        UNESCAPED
+            .matcher(context.req().getRequestURI() + (query == null ? "" : "?" + query))
+            .replaceAll(found -> URLEncoder.encode(found.group(), StandardCharsets.UTF_8));
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(writer.url() + target))
+            .header(FORWARDED, Long.toString(spent))
+            .POST(
+                body.size() == 0
+                    ? HttpRequest.BodyPublishers.noBody()
+                    : HttpRequest.BodyPublishers.fromPublisher(
+                        HttpRequest.BodyPublishers.ofInputStream(body::read), body.size()));
+    for (String name : HEADERS) {
+      String value = context.header(name);
+      if (value != null) {
+        request.header(name, value);
+      }
+    }
+    return request.build();
+  }
+
+  private <T> T await(CompletableFuture<T> call, Member writer, Exchange exchange) {
+    try {
+      while (!exchange.isInterrupted() && !exchange.completion().isDone() && !isGone(writer)) {
+        try {
+          return call.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException expected) {
+          // The writer times the request.
+        }
+      }
+    } catch (ExecutionException e) {
+      Throwable cause = e.getCause();
+      if (cause instanceof ConnectException
+          || cause instanceof HttpConnectTimeoutException
+          || cause instanceof SSLHandshakeException) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "The writer at "
+                + writer.url()
+                + " cannot be reached. Nothing was written. Retry shortly.",
+            e);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    call.cancel(true);
+    throw unknown(writer);
+  }
+
+  private boolean isGone(Member writer) {
+    Cluster cluster = database.cluster();
+    return !cluster.peers().isPresent(writer) || cluster.peers().isCutOff();
+  }
+
+  private static TidemarkException unknown(Member writer) {
+    return ErrorCode.COMMIT_UNKNOWN.error(
+        "The writer at "
+            + writer.url()
+            + " did not answer, so the statements may or may not have committed. Send the request"
+            + " again with the same requestId to find out safely.");
+  }
+}
