@@ -177,6 +177,16 @@ describe("the console", { timeout: 300_000 }, () => {
     }
   });
 
+  it("explains a stale stream, and a table that is gone", async () => {
+    await server.sql(`CREATE TABLE brief (id INT);
+      CREATE STREAM orphan ON TABLE brief STRMPROPERTIES ('read_mode'='cdc'); DROP TABLE brief`);
+    await page.goto(`${server.url}/#/object?schema=default&name=brief`);
+    await page.getByText("There is no default.brief").waitFor();
+    await item("orphan").click();
+    await page.getByRole("alert").getByText("its table 'brief' was dropped").waitFor();
+    assert.equal(await button("Pause orphan").count(), 0);
+  });
+
   it("moves through the catalog by keyboard", async () => {
     await page.keyboard.press("/");
     await page.keyboard.type("from.sel");

@@ -115,3 +115,5 @@ CREATE SCHEMA IF NOT EXISTS information_schema;
 --> error INVALID_STATEMENT read-only
 DROP SCHEMA IF EXISTS information_schema CASCADE;
 --> error INVALID_STATEMENT read-only
+DROP VIEW IF EXISTS information_schema.tables;
+--> error INVALID_STATEMENT read-only

@@ -99,6 +99,9 @@ public final class Lookup {
   }
 
   Optional<CatalogObject> find(QualifiedName name) {
+    if (listing(name).isPresent()) {
+      throw Listing.readOnly().at(name.position());
+    }
     return at(name.position(), () -> names.find(name.texts()));
   }
 

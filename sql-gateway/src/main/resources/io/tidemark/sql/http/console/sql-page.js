@@ -7,8 +7,8 @@ import { add, excerpt, focusEditor, markError } from "./editor.js";
 import { empty, failed, loading } from "./notices.js";
 import { Results } from "./results.js";
 
-const EXAMPLE = `CREATE TABLE IF NOT EXISTS parcels (id BIGINT PRIMARY KEY, town STRING, state STRING);
-CREATE STREAM IF NOT EXISTS parcel_changes ON TABLE parcels STRMPROPERTIES ('read_mode'='cdc');
+const EXAMPLE = `CREATE TABLE parcels (id BIGINT PRIMARY KEY, town STRING, state STRING);
+CREATE STREAM parcel_changes ON TABLE parcels STRMPROPERTIES ('read_mode'='cdc');
 INSERT INTO parcels VALUES (1, 'Leith', 'packed'), (2, 'Wick', 'packed');
 UPDATE parcels SET state = 'sent' WHERE id = 1;
 SELECT * FROM parcel_changes;`;
