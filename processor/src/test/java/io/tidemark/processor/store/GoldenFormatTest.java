@@ -46,6 +46,8 @@ import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.processor.change.Version;
 import io.tidemark.processor.change.VersionCodec;
+import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.cluster.Roster;
 import io.tidemark.processor.topic.VersionRecords;
 import io.tidemark.schemas.codec.StoredRow;
 import io.tidemark.schemas.codec.UnreadableRecordException;
@@ -168,6 +170,9 @@ class GoldenFormatTest {
     golden("receipt", receipt.value());
     golden("progress", StoredFormat.PROGRESS.write(4L));
     golden("marker", StoredFormat.LOCAL_STATE.write("uuid", TIME / 1000));
+    Roster roster = new Roster(List.of(new Member("node", "http://n", "ab", 7)), "id", 3);
+    assertThat(Roster.decode(golden("roster", roster.encode()))).isEqualTo(roster);
+    golden("store.highest", StoreKeys.highest());
     golden("store.row", StoreKeys.row(2, new byte[] {1}));
     golden("store.batch", StoreKeys.batch(2, 3, new byte[] {1}));
     golden("store.version", StoreKeys.version(2, 3));

@@ -1,0 +1,37 @@
+package io.tidemark.processor.store;
+
+import static io.tidemark.schemas.stored.StoredFormat.PROGRESS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidemark.processor.work.Health;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalShardTest {
+  @TempDir Path directory;
+
+  /** Otherwise a snapshot of record 3 would take the rows of records 4 to 9 for its own. */
+  @Test
+  void aStoreThatIsReplayedStillSaysHowFarAheadItsRowsMayBe() {
+    LocalShard shard = new LocalShard(0);
+    try (RocksSettings settings = new RocksSettings()) {
+      for (long applied : List.of(9L, 2L, 3L)) {
+        try (RocksDatabase store = new RocksDatabase(directory, settings, new Health())) {
+          shard.opened(store);
+          store.write(
+              List.of(KeyValue.pair(Bytes.wrap(StoreKeys.applied()), PROGRESS.write(applied))));
+          shard.startServing();
+
+          try (ShardView view = shard.tryOpen(applied)) {
+            assertThat(view.sequence()).isEqualTo(9);
+          }
+          assertThat(shard.tryOpen(applied + 1)).isNull();
+        }
+      }
+    }
+  }
+}
