@@ -9,6 +9,13 @@
   <packaging>pom</packaging>
   <description>Versioned SQL tables, time travel and change streams on Kafka</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>schemas</module>
     <module>broker</module>
@@ -17,6 +24,7 @@
     <module>client</module>
     <module>cli</module>
     <module>connect</module>
+    <module>release</module>
   </modules>
 
   <properties>
@@ -28,7 +36,9 @@
     <!-- Rows are arrays and keys are byte arrays by design, and a record that carries one is never compared. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF</errorprone>
     <!-- An odd zone and locale expose code that leans on the machine's. -->
-    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</test.jvm>
+    <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR -Dtest.kafka.image=${test.kafka.image}</test.jvm>
+    <!-- With none, the tests share an embedded broker. -->
+    <test.kafka.image/>
   </properties>
 
   <dependencyManagement>
@@ -192,6 +202,11 @@
         <version>1.6.8</version>
       </dependency>
       <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-kafka</artifactId>
+        <version>2.0.5</version>
+      </dependency>
+      <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
         <version>2.0.0.1</version>
@@ -240,6 +255,14 @@
     <pluginManagement>
       <plugins>
         <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.8.0</version>
+          <configuration>
+            <appendAssemblyId>false</appendAssemblyId>
+            <attach>false</attach>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-clean-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -284,6 +307,20 @@
       <modules>
         <module>benchmarks</module>
       </modules>
+    </profile>
+    <!-- The tests share a broker in a container, which needs a Docker engine. -->
+    <profile>
+      <id>containers</id>
+      <properties>
+        <test.kafka.image>apache/kafka:${kafka.version}</test.kafka.image>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers-kafka</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>

@@ -97,7 +97,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -108,8 +107,6 @@
               <descriptors>
                 <descriptor>src/assembly/plugin.xml</descriptor>
               </descriptors>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
             </configuration>
           </execution>
         </executions>

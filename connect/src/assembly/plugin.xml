@@ -5,6 +5,14 @@
   <formats>
     <format>zip</format>
   </formats>
+  <files>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+    <file>
+      <source>../NOTICE</source>
+    </file>
+  </files>
   <dependencySets>
     <dependencySet>
       <scope>runtime</scope>

@@ -50,6 +50,14 @@ class LauncherTest {
   }
 
   @Test
+  void anUnpackedReleaseNeverBuilds() throws Exception {
+    Files.delete(checkout.resolve("pom.xml"));
+    assertThat(launch(Map.of())).contains("There is no tidemark.jar").doesNotContain("Building");
+    Path jar = Files.createFile(checkout.resolve("tidemark.jar"));
+    assertThat(launch(Map.of())).doesNotContain("Building").contains("[-jar][" + jar + "]");
+  }
+
+  @Test
   void saysWhatIsWrong() throws Exception {
     assertThat(launch(Map.of("VERSION", "1.8.0"))).contains("Java 17 or newer is needed");
     assertThat(launch(Map.of("JAVA_HOME", checkout.toString()))).contains("was not found");

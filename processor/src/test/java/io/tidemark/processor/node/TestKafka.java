@@ -12,9 +12,10 @@ import org.apache.kafka.common.utils.Utils;
 
 /** The one real broker of a test run, started on first use. */
 public final class TestKafka {
-  private static final Path ROOT = createRoot();
-  private static final EmbeddedBroker BROKER =
-      EmbeddedBroker.start(ROOT.resolve("kafka"), 0, Durability.NO_FSYNC);
+  record Broker(String bootstrapServers, Runnable stop) {}
+
+private static final Path ROOT = createRoot();
+  private static final Broker BROKER = start();
   private static final List<Runnable> CLOSERS = new CopyOnWriteArrayList<>();
 
   static {
@@ -36,7 +37,16 @@ public final class TestKafka {
     CLOSERS.add(closer);
   }
 
-  private static Path createRoot() {
+  private static Broker start() {
+    String image = System.getProperty("test.kafka.image", "");
+    if (!image.isEmpty()) {
+      return ContainerKafka.start(image);
+    }
+    EmbeddedBroker broker = EmbeddedBroker.start(ROOT.resolve("kafka"), 0, Durability.NO_FSYNC);
+    return new Broker(broker.bootstrapServers(), broker::close);
+  }
+
+private static Path createRoot() {
     try {
       return Files.createTempDirectory("tidemark-test");
     } catch (IOException e) {
@@ -46,7 +56,7 @@ public final class TestKafka {
 
   private static void stop() {
     CLOSERS.forEach(Runnable::run);
-    BROKER.close();
+    BROKER.stop().run();
     try {
       Utils.delete(ROOT.toFile());
     } catch (IOException e) {
