@@ -47,6 +47,13 @@
       <artifactId>jline-terminal-jni</artifactId>
       <version>${jline.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-schemas</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -56,6 +56,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.tidemark</groupId>
+      <artifactId>tidemark-schemas</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
       <version>${kafka.version}</version>

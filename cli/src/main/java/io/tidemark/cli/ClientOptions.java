@@ -3,7 +3,10 @@ package io.tidemark.cli;
 import io.tidemark.cli.server.Refusal;
 import io.tidemark.client.Client;
 import io.tidemark.client.Request;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.tls.Pem;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,8 +22,17 @@ final class ClientOptions {
       description = "The schema of unqualified names (default).")
   String schema = "default";
 
-  @Option(names = "--token", paramLabel = "TOKEN", description = "Sent as a bearer token.")
+  @Option(
+      names = "--token",
+      paramLabel = "TOKEN",
+      description = "The token. TIDEMARK_TOKEN keeps it out of the process list.")
   @Nullable String token;
+
+  @Option(
+      names = "--tls-ca",
+      paramLabel = "FILE",
+      description = "Trust these PEM certificates, not the JVM's, for an https:// server.")
+  @Nullable Path authorities;
 
   @Option(
       names = "--timeout",
@@ -33,10 +45,14 @@ final class ClientOptions {
       throw new Refusal("--timeout must be at least 1.");
     }
     try {
-      Client client = Client.of(URI.create(url.contains("://") ? url : "http://" + url));
+      String scheme = authorities == null ? "http://" : "https://";
+      Client client = Client.of(URI.create(url.contains("://") ? url : scheme + url));
+      client = authorities == null ? client : client.withTls(Pem.trusting(authorities));
       return token == null ? client : client.withToken(token);
     } catch (IllegalArgumentException e) {
       throw new Refusal("Bad --url or --token: " + e.getMessage());
+    } catch (TidemarkException e) {
+      throw new Refusal(e.getMessage());
     }
   }
 

@@ -3,6 +3,7 @@ package io.tidemark.cli;
 import io.tidemark.broker.Durability;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.cli.server.Kafka;
+import io.tidemark.cli.server.KafkaFile;
 import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.server.Server;
 import io.tidemark.cli.server.ServerSettings;
@@ -137,16 +138,18 @@ final class ServerCommand implements Callable<Integer> {
     }
     Security security = securityOptions.security();
     InetAddress address = ServerSettings.address(host, security);
+    Kafka kafka =
+        bootstrapServers == null
+            ? new Kafka.Embedded(kafkaPort, noFsync ? Durability.NO_FSYNC : Durability.FSYNC)
+            : new Kafka.Outside(bootstrapServers);
     return new ServerSettings(
         dataDirectory.toAbsolutePath().normalize(),
         address,
         port,
         project,
         shards == null ? OptionalInt.empty() : OptionalInt.of(shards),
-        bootstrapServers == null
-            ? new Kafka.Embedded(kafkaPort, noFsync ? Durability.NO_FSYNC : Durability.FSYNC)
-            : new Kafka.Outside(bootstrapServers),
-        kafkaConfig == null ? Map.of() : ServerSettings.properties(kafkaConfig),
+        kafka,
+        kafkaConfig == null ? Map.of() : KafkaFile.read(kafkaConfig, kafka),
         registry(),
         clusterOptions.company(address, security, bootstrapServers == null),
         limitOptions.limits(),

@@ -20,6 +20,8 @@ class ArchitectureTest {
     product =
         new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(
+                place -> !place.contains("-tests.jar") && !place.contains("/test-classes/"))
             .importPackages("io.tidemark");
   }
 

@@ -5,6 +5,7 @@ import io.tidemark.client.Request;
 import io.tidemark.client.Result;
 import io.tidemark.processor.node.TestKafka;
 import io.tidemark.processor.node.TestNode;
+import io.tidemark.sql.access.Security;
 import io.tidemark.sql.http.HttpApi;
 import io.tidemark.sql.http.HttpLimits;
 import io.tidemark.sql.session.Gateway;
@@ -29,8 +30,16 @@ public final class TestServer {
 
   /** Another port, which answers 503 until it is given to {@link #serve}. */
   public static HttpApi listen() {
+    return listen(Security.NONE);
+  }
+
+  public static HttpApi listen(Security security) {
     return HttpApi.start(
-        InetAddress.getLoopbackAddress(), 0, TestKafka.directory("spool"), HttpLimits.DEFAULT);
+        InetAddress.getLoopbackAddress(),
+        0,
+        TestKafka.directory("spool"),
+        HttpLimits.DEFAULT,
+        security);
   }
 
   public static void serve(HttpApi api) {

@@ -10,7 +10,11 @@ import static org.apache.kafka.common.config.ConfigDef.Type.PASSWORD;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import io.tidemark.client.Client;
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.tls.Pem;
 import java.net.URI;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +34,7 @@ final class SinkSettings {
 
   private static final String URL = "tidemark.url";
   private static final String TOKEN = "tidemark.token";
+  private static final String TLS_CA = "tidemark.tls.ca";
   private static final String SCHEMA = "tidemark.schema";
   private static final String TABLE = "tidemark.table";
   private static final String TOMBSTONES = "tidemark.tombstones";
@@ -67,7 +72,13 @@ final class SinkSettings {
             null,
             matching("[!-~]+", "printable ASCII without spaces"),
             HIGH,
-            "The bearer token, for a server that asks for one.")
+            "The bearer token, for a server that asks for one. It needs the role write, or admin to create tables and add columns.")
+        .define(
+            TLS_CA,
+            STRING,
+            null,
+            MEDIUM,
+            "A PEM file on the worker with the certificates to trust, in place of the JVM's.")
         .define(
             SCHEMA,
             STRING,
@@ -157,6 +168,12 @@ final class SinkSettings {
 
   Client client() {
     Client client = Client.of(URI.create(values.getString(URL)));
+    String authorities = values.getString(TLS_CA);
+    try {
+      client = authorities == null ? client : client.withTls(Pem.trusting(Path.of(authorities)));
+    } catch (TidemarkException | InvalidPathException e) {
+      throw new ConfigException(TLS_CA + ": " + e.getMessage());
+    }
     Password token = values.getPassword(TOKEN);
     return token == null ? client : client.withToken(token.value());
   }

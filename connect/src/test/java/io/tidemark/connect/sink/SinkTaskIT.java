@@ -5,8 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.connect.TestServer;
 import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.tls.ServerCertificate;
+import io.tidemark.schemas.tls.TestCertificate;
+import io.tidemark.sql.access.Role;
+import io.tidemark.sql.access.Security;
+import io.tidemark.sql.access.TokenFile;
+import io.tidemark.sql.access.Tokens;
 import io.tidemark.sql.http.HttpApi;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,11 +23,13 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The task against a real server. Records without a schema are written as JSON with ' for ". */
 class SinkTaskIT {
@@ -236,6 +246,37 @@ class SinkTaskIT {
     assertThat(context.letters).hasSize(1);
     assertThat(context.backoff).isEqualTo(1000);
     assertThatThrownBy(() -> task.put(batch)).isInstanceOf(RetriableException.class);
+  }
+
+  @Test
+  void aWriteTokenFillsATableOverTlsButCreatesNone(@TempDir Path temp) throws Exception {
+    TestCertificate own = TestCertificate.create(temp, "EC");
+    Path tokens =
+        Files.writeString(
+            temp.resolve("tokens"),
+            TokenFile.empty("tokens").with("sink", Role.WRITE, "secret").text());
+    Security security =
+        new Security(new Tokens(tokens), new ServerCertificate(own.chain(), own.key()), null);
+    List<SinkRecord> batch = List.of(record(null, "{'n':1}"));
+    try (HttpApi api = TestServer.listen(security)) {
+      TestServer.serve(api);
+      Map<String, String> settings =
+          Map.of(
+              "tidemark.url",
+              api.url().toString(),
+              "tidemark.token",
+              "secret",
+              "tidemark.tls.ca",
+              own.chain().toString());
+      assertThatThrownBy(() -> task(settings, "tidemark.auto.create", "true").put(batch))
+          .isExactlyInstanceOf(ConnectException.class)
+          .hasMessageContaining("needs the role admin");
+      assertThatThrownBy(() -> task(settings, "tidemark.tls.ca", tokens.toString()))
+          .hasMessageContaining("tidemark.tls.ca");
+      sql("CREATE TABLE t (n INT)");
+      task(settings).put(batch);
+    }
+    assertThat(sql("SELECT n FROM t")).containsExactly("1");
   }
 
   private SinkRecord envelope(int id, String op, String fields) {

@@ -92,6 +92,8 @@ public record ForeignOptions(String topic, String format, String start, String o
   private static String checkedTopic(String topic) {
     if (!TOPIC.matcher(topic).matches()) {
       throw refuse("topic", topic, "up to 249 ASCII letters, digits, '.', '_' and '-'");
+    } else if (Names.isInternalTopic(topic)) {
+      throw refuse("topic", topic, "a topic that is not Kafka's or Tidemark's own");
     }
     return topic;
   }

@@ -120,13 +120,14 @@ public enum TableProperty {
   }
 
   private record TopicName() implements Rule {
-    private static final Pattern LEGAL = Pattern.compile("(?!__|\\.\\.?$)[a-zA-Z0-9._-]{1,240}");
+    private static final Pattern LEGAL = Pattern.compile("(?!\\.\\.?$)[a-zA-Z0-9._-]{1,240}");
 
     @Override
     public String check(TableProperty property, String value) {
-      if (!LEGAL.matcher(value).matches()) {
+      if (!LEGAL.matcher(value).matches() || Names.isInternalTopic(value)) {
         throw property.refuse(
-            value, "up to 240 ASCII letters, digits, '.', '_' and '-', not starting with '__'");
+            value,
+            "up to 240 ASCII letters, digits, '.', '_' and '-', not starting with '__' or '_tidemark-'");
       }
       return value;
     }

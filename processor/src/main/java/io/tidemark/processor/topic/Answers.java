@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Waits for Kafka's answers, whose own timeouts bound the wait. A failure is UNAVAILABLE. */
 public final class Answers {
@@ -50,7 +52,17 @@ public final class Answers {
     return ErrorCode.UNAVAILABLE.error(
         "Kafka did not do what was asked ("
             + root.getMessage()
-            + "). Nothing was written. Check the brokers, and retry.",
+            + "). Nothing was written. "
+            + advice(root),
         cause);
+  }
+
+  private static String advice(Throwable root) {
+    if (root instanceof AuthorizationException) {
+      return "Give the server's Kafka user the ACLs that docs/security.md lists, and retry.";
+    } else if (root instanceof AuthenticationException) {
+      return "Check the credentials in --kafka-config.";
+    }
+    return "Check the brokers, and retry.";
   }
 }

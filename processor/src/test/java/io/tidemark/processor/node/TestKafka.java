@@ -14,7 +14,7 @@ import org.apache.kafka.common.utils.Utils;
 public final class TestKafka {
   record Broker(String bootstrapServers, Runnable stop) {}
 
-private static final Path ROOT = createRoot();
+  private static final Path ROOT = createRoot();
   private static final Broker BROKER = start();
   private static final List<Runnable> CLOSERS = new CopyOnWriteArrayList<>();
 
@@ -46,7 +46,7 @@ private static final Path ROOT = createRoot();
     return new Broker(broker.bootstrapServers(), broker::close);
   }
 
-private static Path createRoot() {
+  private static Path createRoot() {
     try {
       return Files.createTempDirectory("tidemark-test");
     } catch (IOException e) {

@@ -139,7 +139,7 @@ public final class TokenFile {
     throw invalid(
         words.size() == 2 && words.get(0).equals(FORMAT)
             ? source + " has a format that this release does not know. Upgrade Tidemark."
-            : "%s does not begin with the line '%s'. Make the file with 'tidemark token create'."
+            : "%s does not begin with the line '%s', in UTF-8. Make the file with 'tidemark token create'."
                 .formatted(source, HEADER));
   }
 

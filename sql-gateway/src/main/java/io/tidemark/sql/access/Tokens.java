@@ -6,10 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,8 +23,8 @@ public final class Tokens {
   private static final Duration TRUSTED_FOR = Duration.ofSeconds(1);
 
   /** What was read, which is null if the file was unusable. */
-  private record Reading(List<?> stamp, long nanos, @Nullable TokenFile file) {
-    boolean isCurrent(List<?> now) {
+  private record Reading(FileStamp stamp, long nanos, @Nullable TokenFile file) {
+    boolean isCurrent(FileStamp now) {
       return stamp.equals(now) && System.nanoTime() - nanos < TRUSTED_FOR.toNanos();
     }
   }
@@ -38,7 +35,7 @@ public final class Tokens {
   /** Throws INVALID_VALUE unless every line is right. */
   public Tokens(Path path) throws IOException {
     this.path = path;
-    this.reading = new Reading(stamp(), System.nanoTime(), read(path).checked());
+    this.reading = new Reading(FileStamp.of(path), System.nanoTime(), read(path).checked());
   }
 
   public static TokenFile read(Path path) throws IOException {
@@ -66,11 +63,11 @@ public final class Tokens {
 
   private @Nullable TokenFile current() {
     Reading last = reading;
-    return (last.isCurrent(stamp()) ? last : reread()).file();
+    return (last.isCurrent(FileStamp.of(path)) ? last : reread()).file();
   }
 
   private synchronized Reading reread() {
-    List<?> stamp = stamp();
+    FileStamp stamp = FileStamp.of(path);
     if (reading.isCurrent(stamp)) {
       return reading;
     }
@@ -92,14 +89,5 @@ public final class Tokens {
     }
     reading = new Reading(stamp, System.nanoTime(), file);
     return reading;
-  }
-
-  private List<?> stamp() {
-    try {
-      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      return Arrays.asList(file.fileKey(), file.lastModifiedTime(), file.size());
-    } catch (IOException e) {
-      return List.of();
-    }
   }
 }

@@ -44,17 +44,20 @@ final class Exchange {
     this.spoolDirectory = spoolDirectory;
     this.limits = limits;
     this.open = open;
-    EndPoint connection =
-        ServletContextRequest.getServletContextRequest(context.req())
-            .getConnectionMetaData()
-            .getConnection()
-            .getEndPoint();
+    EndPoint connection = connection(context);
     this.caller = Guard.caller(context);
     this.encrypted = connection instanceof EndPoint.Wrapper;
     this.socket =
         (SocketChannel)
             (connection instanceof EndPoint.Wrapper tls ? tls.unwrap() : connection).getTransport();
     this.outbox = new Outbox(context.res(), connection);
+  }
+
+  static EndPoint connection(Context context) {
+    return ServletContextRequest.getServletContextRequest(context.req())
+        .getConnectionMetaData()
+        .getConnection()
+        .getEndPoint();
   }
 
   void run(Route route) {
@@ -70,6 +73,8 @@ final class Exchange {
   /** The reply in the form that the client accepts. The body must have been read to its end. */
   Reply reply(Int64 int64) {
     String accept = Objects.requireNonNullElse(context.header("Accept"), "");
+    // A client may have drawn its body out since it was let in.
+    endIfRevoked();
     replying = true;
     watch();
     return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)

@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.LongConsumer;
@@ -39,6 +40,8 @@ final class RequestBody {
 
   private static final String OPENED = RequestBody.class.getName();
   private static final long MOST_DISCARDED = 1L << 30;
+
+  private static final Duration FOR_STRANGERS = Duration.ofSeconds(2);
 
   private RequestBody() {}
 
@@ -106,10 +109,27 @@ final class RequestBody {
       return; // This client waits to be asked for the body.
     }
     try {
-      context.req().getInputStream().skipNBytes(MOST_DISCARDED);
+      InputStream body = context.req().getInputStream();
+      (Guard.caller(context).isPresent() ? body : briefly(body, context))
+          .skipNBytes(MOST_DISCARDED);
     } catch (IOException expected) {
       // The body has ended, or its client has gone.
     }
+  }
+
+  /** A caller who was not let in must not be able to hold one of Jetty's threads by being slow. */
+  private static InputStream briefly(InputStream body, Context context) {
+    context.header("Connection", "close");
+    Exchange.connection(context).setIdleTimeout(FOR_STRANGERS.toMillis());
+    long start = System.nanoTime();
+    return new BlockInput() {
+      @Override
+      public int read(byte[] into, int offset, int length) throws IOException {
+        return System.nanoTime() - start > FOR_STRANGERS.toNanos()
+            ? -1
+            : body.read(into, offset, length);
+      }
+    };
   }
 
   static TidemarkException cutShort(IOException cause) {

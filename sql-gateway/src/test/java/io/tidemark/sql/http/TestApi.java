@@ -55,6 +55,10 @@ final class TestApi implements AutoCloseable {
   final String schema = "http" + UUID.randomUUID().toString().substring(0, 8);
   private final HttpApi api;
 
+  TestApi(HttpApi api) {
+    this.api = api;
+  }
+
   TestApi(Path spool, HttpLimits limits) {
     api = HttpApi.start(InetAddress.getLoopbackAddress(), 0, spool, limits);
   }

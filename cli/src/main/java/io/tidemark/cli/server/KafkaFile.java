@@ -1,0 +1,53 @@
+package io.tidemark.cli.server;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.SaslConfigs;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
+
+/** Reads {@code --kafka-config}, and refuses the mistakes whose own errors would quote a secret. */
+public final class KafkaFile {
+  private static final Pattern NAME = Pattern.compile("[a-z][A-Za-z0-9_-]*(\\.[A-Za-z0-9_-]+)+");
+  private static final Pattern ONE_WORD = Pattern.compile("acks|retries");
+
+  private KafkaFile() {}
+
+  public static Map<String, String> read(Path file, Kafka kafka) {
+    Map<String, String> settings = ServerSettings.properties(file);
+    for (String name : settings.keySet()) {
+      if (!NAME.matcher(name).matches() && !ONE_WORD.matcher(name).matches()) {
+        throw new Refusal(
+            file
+                + " has a line that does not begin with the name of a Kafka setting. Where a value"
+                + " goes on over several lines, end each but the last with a backslash.");
+      }
+    }
+    String jaas = settings.get(SaslConfigs.SASL_JAAS_CONFIG);
+    if (jaas != null && !isJaas(jaas)) {
+      throw new Refusal(
+          "sasl.jaas.config in "
+              + file
+              + " is malformed. Write it as: MODULE required username=\"NAME\" password=\"SECRET\";");
+    }
+    String protocol = settings.getOrDefault("security.protocol", "PLAINTEXT").strip();
+    if (kafka instanceof Kafka.Embedded && !protocol.equalsIgnoreCase("PLAINTEXT")) {
+      throw new Refusal(
+          file
+              + " sets security.protocol, but the embedded broker has neither TLS nor SASL. Name"
+              + " the cluster with --bootstrap-servers.");
+    }
+    return settings;
+  }
+
+  private static boolean isJaas(String text) {
+    try {
+      JaasContext.loadClientContext(Map.of(SaslConfigs.SASL_JAAS_CONFIG, new Password(text)));
+      return true;
+    } catch (IllegalArgumentException | KafkaException e) {
+      return false;
+    }
+  }
+}
