@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
@@ -29,10 +30,17 @@ public final class AvroValues {
   private static final int DEEPEST = 200;
 
   private final Decoder in;
+  private final LongConsumer meter;
   private long length;
 
   public AvroValues(Decoder in) {
+    this(in, length -> {});
+  }
+
+  /** The meter is told the record's length so far, before that is allocated. */
+  public AvroValues(Decoder in, LongConsumer meter) {
     this.in = in;
+    this.meter = meter;
   }
 
   /** A table's own schema keeps a name that Avro forbids in a property. */
@@ -183,5 +191,6 @@ public final class AvroValues {
     if (length > LONGEST) {
       throw ErrorCode.LIMIT_EXCEEDED.error("The row is longer than 3 MiB. Shorten it.");
     }
+    meter.accept(length);
   }
 }

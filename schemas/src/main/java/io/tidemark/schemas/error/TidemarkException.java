@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** The one exception that users see. Make one with {@link ErrorCode#error(String)}. */
 public final class TidemarkException extends RuntimeException {
   private static final long serialVersionUID = 1;
+  private static final int KEPT = 2_000;
 
   private final ErrorCode code;
   private final String text;
@@ -12,10 +13,20 @@ public final class TidemarkException extends RuntimeException {
 
   TidemarkException(
       ErrorCode code, String text, @Nullable Position position, @Nullable Throwable cause) {
-    super(text, cause);
+    super(null, cause);
     this.code = code;
-    this.text = text;
+    this.text = shortened(text);
     this.position = position;
+  }
+
+  /** A message can quote what a client sent, at any length. Its end says what to do. */
+  private static String shortened(String text) {
+    if (text.length() <= 4 * KEPT) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, KEPT))
+        + "..."
+        + text.substring(text.offsetByCodePoints(text.length(), -KEPT));
   }
 
   public ErrorCode code() {

@@ -3,6 +3,7 @@ package io.tidemark.sql.execute;
 import com.google.common.base.Suppliers;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Source;
+import io.tidemark.sql.function.CallContext;
 import io.tidemark.sql.plan.Compiler;
 import io.tidemark.sql.plan.Evaluator;
 import io.tidemark.sql.plan.Expr;
@@ -24,7 +25,7 @@ final class Operators {
 
   Operators(Execution execution) {
     this.execution = execution;
-    this.compiler = new Compiler(execution.snapshot()::now, this::nested);
+    this.compiler = new Compiler(CallContext.of(execution.snapshot()), this::nested);
   }
 
   Execution execution() {

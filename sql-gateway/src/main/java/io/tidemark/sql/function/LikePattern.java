@@ -8,6 +8,7 @@ import java.util.Arrays;
 record LikePattern(int[] tokens) {
   private static final int ANY_TEXT = -1;
   private static final int ANY_CHARACTER = -2;
+  private static final int STEPS_BETWEEN_CHECKS = 1 << 22;
 
   static LikePattern parse(String pattern, String escape) {
     if (CodePoints.length(escape) > 1) {
@@ -28,12 +29,13 @@ record LikePattern(int[] tokens) {
   }
 
   /** Only the latest {@code %} is ever retried, so many of them cost no more than one. */
-  boolean matches(String text) {
+  boolean matches(String text, CallContext context) {
     Sizes.checkSearch(text, tokens.length);
     int token = 0;
     int at = 0;
     int retryToken = -1;
     int retryAt = 0;
+    int retried = 0;
     while (at < text.length()) {
       int point = text.codePointAt(at);
       if (token < tokens.length && tokens[token] == ANY_TEXT) {
@@ -49,6 +51,11 @@ record LikePattern(int[] tokens) {
       } else if (retryToken < 0) {
         return false;
       } else {
+        retried += at - retryAt;
+        if (retried > STEPS_BETWEEN_CHECKS) {
+          retried = 0;
+          context.check();
+        }
         retryAt += Character.charCount(text.codePointAt(retryAt));
         token = retryToken;
         at = retryAt;

@@ -75,7 +75,10 @@ final class RegexFunctions {
             Pattern compiled = pattern.apply(in);
             Sizes.checkSearch(in.text(0), compiled.programSize());
             try {
-              return search.apply(compiled.matcher(in.text(0)), in);
+              return search.apply(
+                  compiled.matcher(
+                      WatchedText.of(in.text(0), compiled.programSize(), in.context())),
+                  in);
             } catch (StackOverflowError deepPattern) {
               throw tooLarge(in.text(1));
             }

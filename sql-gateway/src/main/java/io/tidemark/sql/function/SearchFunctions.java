@@ -101,12 +101,13 @@ final class SearchFunctions {
           BOOLEAN,
           in ->
               LikePattern.parse(fold.apply(in.text(1)), fold.apply(in.text(2)))
-                  .matches(fold.apply(in.text(0))));
+                  .matches(fold.apply(in.text(0)), in.context()));
     }
     String escape = fold.apply((String) call.constant(2).orElse("\\"));
     Function<Operands, LikePattern> pattern =
         call.prepare(1, text -> LikePattern.parse(fold.apply(text), escape));
-    return call.returns(BOOLEAN, in -> pattern.apply(in).matches(fold.apply(in.text(0))));
+    return call.returns(
+        BOOLEAN, in -> pattern.apply(in).matches(fold.apply(in.text(0)), in.context()));
   }
 
   private static List<String> split(String text, String separator) {

@@ -21,7 +21,10 @@ final class Sizes {
     }
   }
 
-  /** A call cannot be cancelled, and at worst a search tries all of a pattern at every place. */
+  /**
+   * The JDK's searches cannot be cancelled, and at worst a search tries all of a pattern at every
+   * place.
+   */
   static void checkSearch(String text, int patternLength) {
     if ((double) text.length() * patternLength > MOST_STEPS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.RejectedExecutionException;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
@@ -20,6 +22,7 @@ import org.slf4j.LoggerFactory;
 /** The status and the body of every error. */
 final class Errors {
   private static final Logger LOG = LoggerFactory.getLogger(Errors.class);
+  private static final long STALLED_MILLIS = 2_000;
 
   private Errors() {}
 
@@ -70,7 +73,7 @@ final class Errors {
       return; // The connection broke, so nobody is left to tell.
     }
     TidemarkException error = coded(failure);
-    RequestBody.discard(context);
+    discardBody(context);
     context.status(status(error));
     if (RegistryRoutes.owns(context.path())) {
       RegistryRoutes.refuse(context, status(error), status(error), error.getMessage());
@@ -105,6 +108,22 @@ final class Errors {
     LOG.error("A request failed because of a bug: {}", failure.toString(), failure);
     return ErrorCode.INTERNAL.error(
         "The request failed because of a bug in the server. Its log has the details.", failure);
+  }
+
+  /** This may be one of Jetty's threads, which clients that have stalled must not use up. */
+  private static void discardBody(Context context) {
+    EndPoint connection =
+        ServletContextRequest.getServletContextRequest(context.req())
+            .getConnectionMetaData()
+            .getConnection()
+            .getEndPoint();
+    long usual = connection.getIdleTimeout();
+    connection.setIdleTimeout(Math.min(usual, STALLED_MILLIS));
+    try {
+      RequestBody.discard(context);
+    } finally {
+      connection.setIdleTimeout(usual);
+    }
   }
 
   private static Map<String, Object> body(TidemarkException error) {

@@ -12,7 +12,9 @@ import java.io.Reader;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
   private static final List<String> NAMES =
       List.of("sql", "params", "schema", "requestId", "timeoutMs", "int64");
+  private static final int MOST_FIELDS = 100;
+  private static final int LONGEST_FIELD = 8_192;
   private static final int LONGEST_REQUEST_ID = 1_024;
   private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
 
@@ -49,7 +53,16 @@ final class Fields {
       if (json.nextToken() != JsonToken.START_OBJECT) {
         throw invalid("The body must be a JSON object, such as {\"sql\": \"SELECT 1\"}.");
       }
+      // The parser's own check would remember every name of every object inside.
+      json.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+      Set<String> seen = new HashSet<>();
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        if (!seen.add(name)) {
+          throw invalid("The body has the field '" + name + "' twice. Remove one.");
+        } else if (seen.size() > MOST_FIELDS) {
+          throw invalid(
+              "The body has more than " + MOST_FIELDS + " fields. Use only " + NAMES + ".");
+        }
         json.nextToken();
         read(name, json, claim);
       }
@@ -71,6 +84,9 @@ final class Fields {
       return;
     } else if (name.equals("params")) {
       parameters = Parameters.read(json, claim);
+    } else if (!name.equals("sql") && json.getTextLength() > LONGEST_FIELD) {
+      throw invalid(
+          "The field '" + name + "' has more than " + LONGEST_FIELD + " characters. Shorten it.");
     } else if (name.equals("timeoutMs") || token == JsonToken.VALUE_STRING) {
       set(name, Parameters.unicode(json.getText(), "The field '" + name + "'"));
     } else {

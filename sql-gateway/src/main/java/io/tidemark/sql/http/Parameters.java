@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.syntax.LongestValue;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -25,9 +26,14 @@ final class Parameters {
           "The field 'params' must be a JSON array, with a value for each ?.");
     }
     List<@Nullable Object> values = new ArrayList<>();
+    LongestValue longest = new LongestValue();
     while (json.nextToken() != JsonToken.END_ARRAY) {
       claim.accept(BYTES_EACH);
-      values.add(value(json, values.size() + 1));
+      Object value = value(json, values.size() + 1);
+      if (value instanceof String text) {
+        claim.accept(longest.growth(text.length()));
+      }
+      values.add(value);
     }
     return values;
   }

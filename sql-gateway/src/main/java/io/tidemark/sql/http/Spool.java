@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * not even a crash leaves behind. For one thread at a time.
  */
 final class Spool extends OutputStream {
-  private static final int MOST_IN_MEMORY = 128 << 10;
+  private static final int MOST_IN_MEMORY = 64 << 10;
 
   private final Path directory;
   private byte[] tail = new byte[512];
@@ -68,6 +68,8 @@ final class Spool extends OutputStream {
 
   @Override
   public void close() {
+    tail = new byte[0];
+    tailLength = 0;
     try {
       if (file != null) {
         file.close();

@@ -13,6 +13,7 @@ import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.sql.execute.Executor;
+import io.tidemark.sql.function.CallContext;
 import io.tidemark.sql.live.Stage.Moment;
 import io.tidemark.sql.plan.Compiler;
 import io.tidemark.sql.plan.Plan;
@@ -45,7 +46,7 @@ public final class Dataflow implements AutoCloseable {
   public Dataflow(IncrementalPlan plan, Workspace workspace) {
     this.analysis = plan.analysis();
     this.state = new State(workspace);
-    this.compiler = new Compiler(() -> now);
+    this.compiler = new Compiler(CallContext.of(() -> now, workspace::check));
     for (Function<Stage.Setting, Stage> stage : analysis.stages()) {
       stages.add(stage.apply(new Stage.Setting(compiler, workspace, state, stages.size() + 1)));
     }

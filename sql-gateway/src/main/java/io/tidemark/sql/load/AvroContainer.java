@@ -36,6 +36,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 final class AvroContainer implements Closeable {
   private static final Position START = new Position(1, 1);
   private static final int CODEC_MEMORY_KIB = 80 * 1024;
+  private static final int BZIP2_BYTES = 5 << 20;
   private static final int SNAPPY_WINDOW = 64 * 1024;
 
   private final BufferedInputStream in;
@@ -50,16 +51,22 @@ final class AvroContainer implements Closeable {
   private boolean inBlock;
   private long remaining;
 
-  AvroContainer(InputStream body) throws IOException {
+  AvroContainer(InputStream body, ReaderMemory memory) throws IOException {
     in = new BufferedInputStream(body);
     frames = DecoderFactory.get().directBinaryDecoder(in, null);
     if (!Arrays.equals(in.readNBytes(DataFileConstants.MAGIC.length), DataFileConstants.MAGIC)) {
       throw BadRow.at(
           START, "This is not an Avro container file. Send one, or change the Content-Type.");
     }
-    Map<String, String> metadata = metadata(frames);
+    Map<String, String> metadata = metadata(frames, memory);
     schema = WriterSchema.parse(metadata.getOrDefault(DataFileConstants.SCHEMA, "{}"));
     codec = metadata.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
+    memory.claim(
+        switch (codec) {
+          case DataFileConstants.XZ_CODEC -> 1024L * CODEC_MEMORY_KIB;
+          case DataFileConstants.BZIP2_CODEC -> BZIP2_BYTES;
+          default -> 4L * SNAPPY_WINDOW;
+        });
     sync = fixed(DataFileConstants.SYNC_SIZE);
   }
 
@@ -145,8 +152,10 @@ final class AvroContainer implements Closeable {
         .createCompressorInputStream(name, data);
   }
 
-  private static Map<String, String> metadata(BinaryDecoder frames) throws IOException {
-    AvroValues values = new AvroValues(frames);
+  private static Map<String, String> metadata(BinaryDecoder frames, ReaderMemory memory)
+      throws IOException {
+    // A parsed schema takes more room than a row of its length.
+    AvroValues values = new AvroValues(frames, length -> memory.rowReaches(3 * length));
     Map<String, String> metadata = new HashMap<>();
     try {
       for (long count = frames.readMapStart(); count > 0; count = frames.mapNext()) {

@@ -15,15 +15,17 @@ import org.apache.commons.lang3.ArrayUtils;
 final class AvroRows {
   private final InputStream in;
   private final RowBuilder rows;
+  private final ReaderMemory memory;
   private int field;
 
-  AvroRows(InputStream in, RowBuilder rows) {
+  AvroRows(InputStream in, RowBuilder rows, ReaderMemory memory) {
+    this.memory = memory;
     this.in = in;
     this.rows = rows;
   }
 
   void read() {
-    try (AvroContainer file = new AvroContainer(in)) {
+    try (AvroContainer file = new AvroContainer(in, memory)) {
       if (file.schema().getType() != Schema.Type.RECORD) {
         throw BadRow.at(
             BadRow.position(1, 1),
@@ -49,7 +51,7 @@ final class AvroRows {
 
   private void readRow(BinaryDecoder decoder, List<Schema.Field> fields, int[] slots)
       throws IOException {
-    AvroValues values = new AvroValues(decoder);
+    AvroValues values = new AvroValues(decoder, memory::rowReaches);
     for (field = 0; field < slots.length; field++) {
       try {
         rows.set(slots[field], values.read(fields.get(field).schema()));

@@ -2,6 +2,7 @@ package io.tidemark.sql.load;
 
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.transaction.TableWriter;
+import io.tidemark.processor.work.Reservation;
 import io.tidemark.processor.work.Workspace;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -25,10 +26,13 @@ public final class Loader {
       Consumer<Object[]> sink) {
     RowBuilder rows = new RowBuilder(table, workspace, sink);
     InputStream in = new Upload(body, workspace);
-    switch (format) {
-      case CSV -> new CsvRows(new TextInput(in), rows).read();
-      case JSON_LINES -> new JsonRows(new TextInput(in), rows).read();
-      case AVRO -> new AvroRows(in, rows).read();
+    try (Reservation reservation = workspace.reserve("reading the file")) {
+      ReaderMemory memory = new ReaderMemory(reservation);
+      switch (format) {
+        case CSV -> new CsvRows(new TextInput(in, memory), rows).read();
+        case JSON_LINES -> new JsonRows(new TextInput(in, memory), rows).read();
+        case AVRO -> new AvroRows(in, rows, memory).read();
+      }
     }
     return rows.count();
   }

@@ -19,6 +19,7 @@ final class TextInput extends Reader {
   private static final int BYTE_ORDER_MARK = 0xFEFF;
 
   private final InputStream in;
+  private final ReaderMemory memory;
   private final ByteBuffer bytes = ByteBuffer.allocate(16 * 1024).limit(0);
   private final CharBuffer chars = CharBuffer.allocate(16 * 1024).limit(0);
   private @Nullable CharsetDecoder decoder;
@@ -29,7 +30,8 @@ final class TextInput extends Reader {
   private long rowLine = 1;
   private long rowLength;
 
-  TextInput(InputStream in) {
+  TextInput(InputStream in, ReaderMemory memory) {
+    this.memory = memory;
     this.in = in;
   }
 
@@ -54,6 +56,7 @@ final class TextInput extends Reader {
     if (rowLength > BadRow.LONGEST) {
       throw BadRow.at(BadRow.position(rowLine, 1), BadRow.tooLong());
     }
+    memory.rowReaches(rowLength);
     return count;
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
@@ -47,6 +48,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -83,6 +85,7 @@ final class Algebra {
           .withRemoveSortInSubQuery(false);
   private static final HepProgram PUSH_DOWN = pushDown();
 
+  private final IntConsumer progress;
   private final Map<String, Supplier<Plan>> leaves = new HashMap<>();
   private final Map<String, List<String>> columnNames = new HashMap<>();
 
@@ -90,6 +93,13 @@ final class Algebra {
   private final List<String> undeclared = new ArrayList<>();
 
   private @Nullable CalciteCatalogReader catalog;
+
+  /**
+   * {@code progress} is told of the columns that are made, perhaps 0. It may throw to end planning.
+   */
+  Algebra(IntConsumer progress) {
+    this.progress = progress;
+  }
 
   /** What Calcite calls a relation's column. */
   static String column(int index) {
@@ -102,6 +112,7 @@ final class Algebra {
 
   /** A new name for a relation, whose columns users know by the given names. */
   String name(List<String> columns) {
+    progress.accept(columns.size());
     String name = "t" + columnNames.size();
     columnNames.put(name, columns);
     return name;
@@ -167,7 +178,7 @@ final class Algebra {
 
   /** Plans a subquery, a filter and a grouping over an empty table. */
   static void warmUp() {
-    Algebra algebra = new Algebra();
+    Algebra algebra = new Algebra(columns -> {});
     Plan empty = new Plan.Values(List.of(), List.of(Expr.Literal.TRUE.type()));
     From table = From.of(algebra, new Resolved.Planned(List.of("a"), () -> empty));
     From nested = table.nested(algebra, table.slots(), select -> select);
@@ -245,6 +256,12 @@ final class Algebra {
       super(SqlStdOperatorTable.instance(), catalog(), TYPES, VALIDATION);
     }
 
+    @Override
+    public RelDataType deriveType(SqlValidatorScope scope, SqlNode expression) {
+      progress.accept(0);
+      return super.deriveType(scope, expression);
+    }
+
     /** Every name is known to exist, so Calcite objects to one only where it is not grouped. */
     @Override
     public CalciteContextException newValidationError(
@@ -268,6 +285,12 @@ final class Algebra {
   private final class Converter extends SqlToRelConverter {
     Converter(SqlValidator validator, RelOptCluster cluster) {
       super(null, validator, catalog(), cluster, Algebra::convertlet, CONVERSION);
+    }
+
+    @Override
+    protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard blackboard) {
+      progress.accept(0);
+      return null;
     }
 
     @Override

@@ -23,6 +23,9 @@ public final class Compiler {
   /** A row in flight is not claimed from the working memory, so it must not be able to fill it. */
   private static final int MOST_LENGTH = 16 << 20;
 
+  /** Operators check on their statement once a batch, which is too seldom for values this long. */
+  private static final int SLOW_LENGTH = 16 << 10;
+
   private final CallContext context;
   private final Function<Expr, Evaluator> nested;
 
@@ -77,6 +80,9 @@ public final class Compiler {
                   + " characters or bytes. Compute fewer or shorter ones.");
         }
       }
+      if (length > SLOW_LENGTH) {
+        context.check();
+      }
       return values;
     };
   }
@@ -99,7 +105,13 @@ public final class Compiler {
   private Evaluator call(Expr.Call call) {
     ScalarCall function = call.function();
     Function<Object[], Object[]> arguments = compile(call.operands());
-    return row -> function.apply(context, arguments.apply(row));
+    return row -> {
+      Object result = function.apply(context, arguments.apply(row));
+      if (length(result) > SLOW_LENGTH) {
+        context.check();
+      }
+      return result;
+    };
   }
 
   private Evaluator compare(Expr.Compare compare) {

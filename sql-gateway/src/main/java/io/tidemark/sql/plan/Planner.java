@@ -61,17 +61,21 @@ public final class Planner {
 
   /** Evaluates an expression that names no column and holds no subquery. */
   public Expr.Literal constant(Node expression) {
-    return Depth.guard(
-        expression, () -> new TermResolver(planning().root()).evaluate((Term) expression));
+    try (Planning planning = planning()) {
+      return Depth.guard(
+          expression, () -> new TermResolver(planning.root()).evaluate((Term) expression));
+    }
   }
 
   /** The names of the columns that {@code *} gives for a relation. */
   public List<String> columns(Node relation) {
-    return Depth.guard(
-        relation,
-        () ->
-            FromResolver.shown(
-                new FromResolver(planning().root()).resolve((Tabular) relation).slots()));
+    try (Planning planning = planning()) {
+      return Depth.guard(
+          relation,
+          () ->
+              FromResolver.shown(
+                  new FromResolver(planning.root()).resolve((Tabular) relation).slots()));
+    }
   }
 
   /** Checks a view's query, and gives the text to store. {@code columns} may be empty. */
@@ -117,15 +121,17 @@ public final class Planner {
   }
 
   private static PlannedQuery plan(Node query, Planning planning, UnaryOperator<Plan> sizes) {
-    return Depth.guard(
-        query,
-        () -> {
-          Resolved resolved = new QueryResolver(planning.root()).resolve((Tabular) query);
-          return new PlannedQuery(
-              Optimizer.optimize(sizes.apply(resolved.plan())),
-              resolved.names(),
-              planning.streams(),
-              Set.copyOf(planning.objects().values()));
-        });
+    try (planning) {
+      return Depth.guard(
+          query,
+          () -> {
+            Resolved resolved = new QueryResolver(planning.root()).resolve((Tabular) query);
+            return new PlannedQuery(
+                Optimizer.optimize(sizes.apply(resolved.plan())),
+                resolved.names(),
+                planning.streams(),
+                Set.copyOf(planning.objects().values()));
+          });
+    }
   }
 }

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Reservation;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import java.util.HashMap;
@@ -14,7 +15,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What is shared by all parts of one query while it is planned. */
-final class Planning {
+final class Planning implements AutoCloseable {
+  /** Roughly the heap that planning takes for a term or a column. */
+  private static final int PART_BYTES = 500;
+
+  private static final int PARTS_A_CLAIM = 512;
+
   /** A view or a named query is planned anew for each use, so a short text can mean very many. */
   private static final int MOST_RELATIONS = 10_000;
 
@@ -28,7 +34,9 @@ final class Planning {
   private final Map<String, Long> objects = new TreeMap<>();
   private final Map<Long, Table> tables = new HashMap<>();
   private @Nullable Algebra algebra;
+  private @Nullable Reservation memory;
   private int relations;
+  private int unclaimedParts;
 
   Planning(
       Snapshot snapshot,
@@ -56,7 +64,7 @@ final class Planning {
   /** Made on demand, since a constant has no need of it. */
   Algebra algebra() {
     if (algebra == null) {
-      algebra = new Algebra();
+      algebra = new Algebra(this::countParts);
     }
     return algebra;
   }
@@ -83,8 +91,34 @@ final class Planning {
     return Objects.requireNonNull(definitions.get(query));
   }
 
-  void countRelation() {
+  /** Throws if the statement should end. */
+  void check() {
     snapshot.workspace().check();
+  }
+
+  /** Claims the memory of more terms or columns, of which stars and views can make any number. */
+  void countParts(int count) {
+    check();
+    unclaimedParts += count;
+    if (unclaimedParts > PARTS_A_CLAIM) {
+      if (memory == null) {
+        memory = snapshot.workspace().reserve("planning the query");
+      }
+      memory.grow((long) PART_BYTES * unclaimedParts);
+      unclaimedParts = 0;
+    }
+  }
+
+  /** Gives back the memory. What was noted can still be read. */
+  @Override
+  public void close() {
+    if (memory != null) {
+      memory.close();
+    }
+  }
+
+  void countRelation() {
+    check();
     if (++relations > MOST_RELATIONS) {
       throw ErrorCode.LIMIT_EXCEEDED.error(
           "With its views and named queries written out, the query has more than 10,000 parts."

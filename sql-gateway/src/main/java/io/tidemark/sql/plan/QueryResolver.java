@@ -7,8 +7,11 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.TypeKind;
 import io.tidemark.sql.function.CommonTypes;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
@@ -43,7 +46,8 @@ final class QueryResolver {
   private Resolved with(Tabular.With with) {
     with.definitions().forEach(definition -> context.planning().define(definition, context));
     // A query that nothing uses still names its streams, and must be right.
-    List<Node> used = new ArrayList<>(Nodes.parts(with.body()));
+    Set<Node> used = Collections.newSetFromMap(new IdentityHashMap<>());
+    used.addAll(Nodes.parts(with.body()));
     for (int i = with.definitions().size() - 1; i >= 0; i--) {
       Tabular.Common definition = with.definitions().get(i);
       if (!used.contains(definition)) {

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class SelectResolver {
   private static final SqlParserPos POS = SqlParserPos.ZERO;
 
+  /** Calcite compares each item of these lists with every other. */
+  private static final int LONGEST_LIST = 16_384;
+
   private final Context context;
   private final Algebra algebra;
   private final Tabular.Select select;
@@ -56,6 +59,7 @@ final class SelectResolver {
             where ->
                 core.setWhere(
                     TermResolver.plain(TermResolver.clause(early.conditions(where)), "WHERE")));
+    checkLength(select.tail().order().size(), "ORDER BY keys");
     group(core, late);
     List<SqlNode> order =
         Lists.map(select.tail().order(), key -> orderKey(key.value(), outputs, late));
@@ -138,7 +142,16 @@ final class SelectResolver {
   }
 
   private void addItem(String name, SqlNode value) {
+    context.planning().countParts(1);
+    checkLength(items.size() + 1, "columns");
     items.add(new Slot(List.of(), name, value, Slot.Visibility.SHOWN));
+  }
+
+  private static void checkLength(int length, String what) {
+    if (length > LONGEST_LIST) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "A SELECT has more than 16,384 " + what + ". Use fewer.");
+    }
   }
 
   private void group(SqlSelect core, TermResolver terms) {
@@ -148,6 +161,7 @@ final class SelectResolver {
     List<BitSet> sets = new ArrayList<>();
     IdentityHashMap<Term, Integer> positions = new IdentityHashMap<>();
     for (List<Term> grouping : select.groupings()) {
+      checkLength(grouping.size(), "GROUP BY keys");
       BitSet set = new BitSet();
       for (Term term : grouping) {
         set.set(

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Names;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.function.CallContext;
 import io.tidemark.sql.function.Functions;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -36,6 +37,7 @@ final class TermResolver {
   }
 
   SqlNode resolve(Term term) {
+    planning.countParts(1);
     if (term instanceof Term.Column column) {
       return column(column);
     } else if (term instanceof Term.Literal literal) {
@@ -70,7 +72,7 @@ final class TermResolver {
             "A constant is needed here, without subqueries or aggregates. Compute the value first,"
                 + " and pass it as a parameter.");
       }
-      Evaluator evaluator = new Compiler(planning.snapshot()::now).compile(constant);
+      Evaluator evaluator = new Compiler(CallContext.of(planning.snapshot())).compile(constant);
       return new Expr.Literal(evaluator.evaluate(Evaluator.NO_ROW), constant.type());
     } catch (TidemarkException e) {
       throw e.at(term.at());
@@ -136,6 +138,7 @@ final class TermResolver {
   /** Calcite is shown only the operands that vary, and a constant where none does. */
   SqlNode apply(
       Object key, Function<List<Expr>, Expr> typing, List<SqlNode> all, @Nullable Position at) {
+    planning.check();
     List<Optional<Expr>> constants =
         Lists.map(all, operand -> Optional.ofNullable(Opaque.constant(operand)));
     List<SqlNode> varying = new ArrayList<>();

@@ -6,6 +6,7 @@ import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.TypeKind;
 import io.tidemark.sql.function.Argument;
+import io.tidemark.sql.function.CallContext;
 import io.tidemark.sql.function.CommonTypes;
 import io.tidemark.sql.function.Functions;
 import io.tidemark.sql.function.ScalarCall;
@@ -19,8 +20,17 @@ import java.util.function.IntPredicate;
 final class Typing {
   static final Expr.Literal NULL = new Expr.Literal(null, DataType.NULL);
 
-  /** Only functions that never ask for the time are folded. */
-  private static final Compiler FOLDER = new Compiler(() -> LocalDateTime.MIN);
+  /**
+   * Only functions that never ask for the time are folded. One that takes long enough to check on
+   * its statement is left for the execution, which can be cancelled.
+   */
+  private static final Compiler FOLDER =
+      new Compiler(
+          CallContext.of(
+              () -> LocalDateTime.MIN,
+              () -> {
+                throw ErrorCode.LIMIT_EXCEEDED.error("The call is too slow to fold.");
+              }));
 
   /** A plan holds its constants, and a short call can give a very long one. */
   private static final int LONGEST_FOLDED = 4096;

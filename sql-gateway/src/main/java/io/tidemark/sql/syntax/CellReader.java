@@ -128,6 +128,11 @@ public final class CellReader {
     return new Expression(Parsing.parse(tokens, parser -> parser.wholeExpression().expression()));
   }
 
+  /** The characters of the current row that have been read. */
+  int rowLength() {
+    return scanner.offset() - rowStart;
+  }
+
   public Position rowPosition() {
     return origin.forward(text, rowStart, 0).position();
   }

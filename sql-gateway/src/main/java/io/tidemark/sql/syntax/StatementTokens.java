@@ -53,6 +53,7 @@ final class StatementTokens extends TidemarkLexer {
   private final String text;
   private final int deepest;
   private final LongConsumer meter;
+  private final LongestValue longest = new LongestValue();
   private int parameters;
   private int count;
   private int depth;
@@ -93,7 +94,8 @@ final class StatementTokens extends TidemarkLexer {
                   + " Split it, or put its values in a table.")
           .at(Trees.position(token));
     }
-    meter.accept(TOKEN_BYTES);
+    int length = token.getType() == UNCLOSED ? 0 : token.getStopIndex() - token.getStartIndex() + 1;
+    meter.accept(TOKEN_BYTES + 2L * length + Trees.at(token, () -> longest.growth(length)));
     prefixes = isPrefix(token.getType()) ? prefixes + 1 : 0;
     Nesting.check(prefixes - 1, deepest, token);
     Token result = translate(token);

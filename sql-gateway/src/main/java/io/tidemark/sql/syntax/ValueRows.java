@@ -1,5 +1,6 @@
 package io.tidemark.sql.syntax;
 
+import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.CallContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
 import java.util.Optional;
@@ -56,6 +57,7 @@ public final class ValueRows implements Write.Rows {
           found = true;
         }
       }
+      memory.endRow(cells);
     }
     return found;
   }
@@ -63,11 +65,23 @@ public final class ValueRows implements Write.Rows {
   /** Cells are parsed one at a time, so the rows take as much memory as their largest cell. */
   private static final class LargestCell {
     private final LongConsumer meter;
+    private final LongestValue rows = new LongestValue();
     private long largest;
     private long current;
 
     LargestCell(LongConsumer meter) {
       this.meter = meter;
+    }
+
+    void endRow(CellReader cells) {
+      try {
+        long growth = rows.growth(cells.rowLength());
+        if (growth > 0) {
+          meter.accept(growth);
+        }
+      } catch (TidemarkException e) {
+        throw e.at(cells.rowPosition());
+      }
     }
 
     /** The meter of another cell. */

@@ -53,7 +53,7 @@ final class Loads {
 
   static List<String> rows(LoadFormat format, InputStream file) {
     List<String> rows = new ArrayList<>();
-    try (Workspace workspace = new Workspace(new MemoryPool(0), Path.of("target"))) {
+    try (Workspace workspace = new Workspace(new MemoryPool(256 << 20), Path.of("target"))) {
       long count = Loader.load(TABLE, format, file, workspace, row -> rows.add(text(row)));
       assertThat(count).isEqualTo(rows.size());
     }
