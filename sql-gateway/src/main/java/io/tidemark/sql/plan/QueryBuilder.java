@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a query into a {@link Tabular}, binding the names that WITH gives. */
 final class QueryBuilder {
+  /** Each has its own copy of the names before it. */
+  private static final int MOST_NAMED = 1_000;
+
   private final Function<ParserRuleContext, Position> positions;
   private final Map<String, Tabular> common;
 
@@ -73,7 +76,13 @@ final class QueryBuilder {
     QueryBuilder scope = this;
     List<Tabular.Common> definitions = new ArrayList<>();
     Set<String> taken = new HashSet<>();
+    boolean isRecursive = tree.with().RECURSIVE() != null;
     for (NamedQueryContext named : tree.with().namedQuery()) {
+      if (scope.common.size() == MOST_NAMED) {
+        throw ErrorCode.LIMIT_EXCEEDED
+            .error("WITH names more than 1,000 queries. Store some of them in tables first.")
+            .at(at(named));
+      }
       String name = Trees.identifier(named.identifier()).text();
       if (!taken.add(Names.fold(name))) {
         throw ErrorCode.INVALID_STATEMENT
@@ -82,9 +91,7 @@ final class QueryBuilder {
       }
       List<String> columns = FromBuilder.names(named.columnList());
       Tabular query =
-          tree.with().RECURSIVE() == null
-              ? scope.query(named.query())
-              : scope.recursive(name, columns, named.query());
+          isRecursive ? scope.recursive(name, columns, named.query()) : scope.query(named.query());
       Tabular.Common definition =
           new Tabular.Common(new Tabular.Aliased(query, name, columns, at(named)));
       definitions.add(definition);

@@ -6,14 +6,18 @@ import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.TestNode;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
+import io.tidemark.sql.http.TestApi.Answer;
 import io.tidemark.sql.session.Gateway;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,6 +69,29 @@ class LimitSettingsTest {
   }
 
   @Test
+  void plansAndLoadedRowsTakeWorkingMemory() throws IOException {
+    Answer planned =
+        api.sql("WITH w AS (SELECT " + list(200, "%d") + ") SELECT 1 FROM " + list(100, "w w%d"));
+    assertRefused(Limit.WORKING_MEMORY, planned);
+    assertThat(planned.message()).contains("planning");
+
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    try (GZIPOutputStream out = new GZIPOutputStream(file)) {
+      out.write(("id,s\n1," + "x".repeat(1 << 20)).getBytes(StandardCharsets.UTF_8));
+    }
+    Answer loaded =
+        api.post(
+            "/v1/tables/" + api.schema + "/t/rows",
+            file.toByteArray(),
+            "Content-Type",
+            "text/csv",
+            "Content-Encoding",
+            "gzip");
+    assertRefused(Limit.WORKING_MEMORY, loaded);
+    assertThat(loaded.message()).contains("reading the file");
+  }
+
+  @Test
   void nesting() {
     assertEdge(Limit.NESTING, 20, n -> "SELECT " + "(".repeat(n) + "1" + ")".repeat(n));
     assertEdge(Limit.NESTING, 20, n -> "SELECT " + "NOT ".repeat(n) + "true");
@@ -103,7 +130,7 @@ class LimitSettingsTest {
     String live = "SELECT id FROM t EMIT CHANGELOG";
     try (Socket first = api.openSql(live, "*/*")) {
       assertThat(first.getInputStream().read()).isEqualTo('H');
-      TestApi.Answer second = api.sql(live);
+      Answer second = api.sql(live);
       assertThat(second.status()).isEqualTo(429);
       assertRefused(Limit.LIVE_QUERIES, second);
     }
@@ -120,12 +147,12 @@ class LimitSettingsTest {
   }
 
   private void assertEdge(Limit limit, int most, IntFunction<String> sql) {
-    TestApi.Answer fitting = api.sql(sql.apply(most));
+    Answer fitting = api.sql(sql.apply(most));
     assertThat(fitting.status()).as(fitting.text()).isEqualTo(200);
     assertRefused(limit, api.sql(sql.apply(most + 1)));
   }
 
-  private static void assertRefused(Limit limit, TestApi.Answer answer) {
+  private static void assertRefused(Limit limit, Answer answer) {
     assertThat(answer.refusal()).as(answer.text()).endsWith("LIMIT_EXCEEDED");
     assertThat(answer.message()).contains(LIMITS.cite(limit));
   }

@@ -113,7 +113,7 @@ class SqlRouteTest extends ApiTest {
           SELECT 1                                  | not valid JSON
           {"sql": "SELECT 1"                        | not valid JSON
           {"sql": "SELECT ?", "params": [1,         | not valid JSON
-          {"sql": "SELECT 1", "sql": "SELECT 2"}    | not valid JSON
+          {"sql": "SELECT 1", "sql": "SELECT 2"}    | twice
           {"sql": "SELECT 1"} {}                    | Send one value
           {}                                        | has no SQL
           {"sql": 1}                                | 'sql' must be a JSON string

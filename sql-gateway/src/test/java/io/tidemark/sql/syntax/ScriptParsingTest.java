@@ -1,6 +1,7 @@
 package io.tidemark.sql.syntax;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.tidemark.schemas.error.ErrorCode;
@@ -17,6 +18,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptParsingTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"SELECT '%s'", "INSERT INTO t VALUES (1, '%s')"})
+  void aLongValueIsClaimedAndALongerOneRefused(String statement) {
+    long[] claimed = {0};
+    new Script(statement.formatted("x".repeat(1 << 20))).next(bytes -> claimed[0] += bytes);
+    assertThat(claimed[0]).isGreaterThan(8 << 20);
+    assertThatThrownBy(
+            () -> new Script(statement.formatted("x".repeat(16 << 20))).next(bytes -> {}))
+        .hasMessageContaining("16,777,216 characters");
+  }
+
   private static final List<String> WORDS =
       IntStream.rangeClosed(1, TidemarkParser.VOCABULARY.getMaxTokenType())
           .mapToObj(TidemarkParser.VOCABULARY::getLiteralName)
