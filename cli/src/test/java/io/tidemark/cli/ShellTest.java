@@ -130,6 +130,27 @@ class ShellTest {
     shell.type(CTRL_C).endsWith(query + table + "\ntidemark>");
   }
 
+  @Test
+  void aLiveCountStaysOneRowAndALongResultFitsTheScreen() throws IOException {
+    client.execute(Request.of("CREATE TABLE hits (id INT PRIMARY KEY, page STRING)"));
+    shell.type("SELECT STREAM count(*) AS n FROM hits;\r").endsWith("1 row. Live until Ctrl-C.");
+    for (int id = 0; id < 2; id++) {
+      client.execute(Request.of("INSERT INTO hits VALUES (?, repeat('wide', 50))", id));
+    }
+    shell.endsWith("+---+\n| n |\n+---+\n| 2 |\n+---+\n1 row. Live until Ctrl-C.");
+    shell
+        .type(CTRL_C)
+        .endsWith("tidemark>")
+        .type("SELECT STREAM * FROM hits;\r")
+        .endsWith("2 rows. Live until Ctrl-C.");
+    for (int step = 2; step < 32; step *= 2) {
+      client.execute(Request.of("INSERT INTO hits SELECT id + ?, page FROM hits", step));
+    }
+    shell.endsWith("-…\nThe last 14 of 32 rows. Live until Ctrl-C.");
+    assertThat(shell.text()).startsWith("+----+--").hasLineCount(19);
+    shell.type(CTRL_C).endsWith("tidemark>");
+  }
+
   private boolean isRunning() {
     return client.execute(Request.of("SHOW QUERIES")).get(0).rows().toString().contains("endless");
   }

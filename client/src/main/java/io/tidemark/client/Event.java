@@ -1,6 +1,7 @@
 package io.tidemark.client;
 
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a streamed reply. Values are those of a {@link Result}. */
@@ -9,9 +10,10 @@ public sealed interface Event {
    * A query's result begins.
    *
    * @param live whether changes follow the initial rows
-   * @param key the positions of the columns that identify a row of a live query, where some do
+   * @param key the positions of the columns that identify a row of a live query, where some do; an
+   *     empty list if the result is always one row
    */
-  record Header(List<Column> columns, String queryId, boolean live, List<Integer> key)
+  record Header(List<Column> columns, String queryId, boolean live, Optional<List<Integer>> key)
       implements Event {}
 
   /** A row enters the result. */

@@ -43,7 +43,8 @@ final class Replies {
     } else if (line.has("progress")) {
       return Optional.of(new Event.Progress(line.get("progress").asLong()));
     } else if (line.has("columns")) {
-      List<Integer> key = each(line.path("key"), JsonNode::asInt);
+      Optional<List<Integer>> key =
+          Optional.ofNullable(line.get("key")).map(it -> each(it, JsonNode::asInt));
       return Optional.of(
           new Event.Header(
               columns(line), line.path("queryId").asText(), line.path("live").asBoolean(), key));

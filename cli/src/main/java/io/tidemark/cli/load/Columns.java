@@ -7,26 +7,37 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A table's columns in their order, found by the names that a file gives them. */
-record Columns(Map<String, DataType> types) {
-  private static final Pattern PUNCTUATION = Pattern.compile("[\\s\\h_-]+");
+final class Columns {
+  private static final Pattern SEPARATORS = Pattern.compile("[\\s\\h_-]+");
+  private static final int MOST_LISTED = 20;
 
-  /** Case and surrounding spaces never matter, and inner ones only between two such columns. */
-  Optional<String> find(String name) {
-    return only(name, Columns::fold)
-        .or(() -> only(name, it -> PUNCTUATION.matcher(fold(it)).replaceAll("")));
+  private final Map<String, DataType> types;
+  private final Map<String, List<String>> alike;
+
+  Columns(Map<String, DataType> types) {
+    this.types = types;
+    this.alike = types.keySet().stream().collect(Collectors.groupingBy(Columns::skeleton));
   }
 
-  private Optional<String> only(String name, UnaryOperator<String> form) {
-    String wanted = form.apply(name);
-    List<String> found =
-        types.keySet().stream().filter(it -> form.apply(it).equals(wanted)).toList();
-    return found.size() == 1
-        ? Optional.of(found.get(0))
-        : found.stream().filter(name::equals).findFirst();
+  Map<String, DataType> types() {
+    return types;
+  }
+
+  /** Case, spaces, hyphens and underscores matter only where they tell two columns apart. */
+  Optional<String> find(String name) {
+    List<String> found = alike.getOrDefault(skeleton(name), List.of());
+    return found.stream()
+        .filter(name::equals)
+        .findFirst()
+        .or(
+            () ->
+                found.stream()
+                    .filter(it -> found.size() == 1 || fold(it).equals(fold(name)))
+                    .findFirst());
   }
 
   String suggest(String name) {
@@ -34,11 +45,16 @@ record Columns(Map<String, DataType> types) {
   }
 
   String names() {
-    return String.join(", ", types.keySet().stream().limit(20).toList())
-        + (types.size() > 20 ? ", ..." : "");
+    return types.keySet().stream()
+        .limit(MOST_LISTED)
+        .collect(Collectors.joining(", ", "", types.size() > MOST_LISTED ? ", ..." : ""));
   }
 
   static String fold(String name) {
     return Normalizer.normalize(Spelling.bare(name), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+  }
+
+  private static String skeleton(String name) {
+    return SEPARATORS.matcher(fold(name)).replaceAll("");
   }
 }

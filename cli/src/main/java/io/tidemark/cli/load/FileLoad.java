@@ -6,6 +6,7 @@ import io.tidemark.cli.server.Refusal;
 import io.tidemark.client.SqlException;
 import io.tidemark.client.Summary;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +27,7 @@ public final class FileLoad {
   private boolean created;
   private boolean mayHaveCommitted;
 
-  // Guarded by this. Ctrl-C waits for CREATE TABLE, so that it is known whether to drop the table.
+  // Written under this lock. Ctrl-C waits for CREATE TABLE, to know whether to drop the table.
   private volatile boolean cancelled;
   private boolean finished;
 
@@ -63,13 +64,13 @@ public final class FileLoad {
       progress.end();
     }
     finish();
-    progress.note(cancelled ? "Cancelled." : "tidemark: " + reason);
-    progress.note(
+    String left =
         mayHaveCommitted
             ? "The rows may have been loaded, all or none. Look at SHOW HISTORY FOR TABLE "
                 + table.name()
                 + "."
-            : undo());
+            : undo();
+    progress.note((cancelled ? "Cancelled." : "tidemark: " + reason) + " " + left);
     return cancelled ? CANCELLED : 1;
   }
 
@@ -92,6 +93,9 @@ public final class FileLoad {
   }
 
   private synchronized String create(Upload upload, List<String> key) throws IOException {
+    if (cancelled) {
+      throw new InterruptedIOException();
+    }
     String definition = table.create(new Columns(upload.types()), key);
     created = true;
     return definition;

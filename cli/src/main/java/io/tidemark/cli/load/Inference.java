@@ -16,6 +16,9 @@ final class Inference {
     TEXT
   }
 
+  /** One is enough for STRING. A few more show whether that is worth a remark. */
+  private static final int FEW_MISFITS = 3;
+
   private static final int SHORT_PRECISION = 18;
   private static final int DOUBLE_DIGITS = 15;
 
@@ -33,6 +36,8 @@ final class Inference {
   private final Spelling spelling;
   private @Nullable Family family;
   private @Nullable Cell misfit;
+  private long fitting;
+  private int misfits;
   private boolean nested;
   private boolean timeOfDay;
   private boolean floating;
@@ -53,7 +58,7 @@ final class Inference {
 
   void see(Cell cell) {
     nested |= cell.kind() == Cell.Kind.NESTED;
-    if (cell.text() == null || misfit != null) {
+    if (cell.text() == null || misfits > FEW_MISFITS) {
       return;
     }
     String text = Spelling.bare(cell.text());
@@ -61,16 +66,17 @@ final class Inference {
       return;
     }
     Family found = family(cell, text);
-    if (family == null) {
+    if (found != Family.TEXT && (family == null || found == family)) {
       family = found;
-    }
-    if (found != family || found == Family.TEXT) {
-      misfit = cell;
+      fitting++;
+    } else {
+      misfit = misfit == null ? cell : misfit;
+      misfits++;
     }
   }
 
   Field field(Notes notes) {
-    if (misfit != null && !nested && family != Family.TEXT) {
+    if (misfit != null && !nested && fitting >= misfits) {
       notes.add(
           "Column '"
               + name

@@ -13,7 +13,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.util.HexFormat;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 record Text(Source source, Charset charset) {
   private static final Charset WINDOWS_1252 = Charset.forName("windows-1252");
   private static final int SAMPLE_BYTES = 1 << 18;
-  private static final Pattern ACCENTED =
-      Pattern.compile("\\w{0,20}[^\\x00-\\x7f][\\p{L}\\d]{0,20}");
+  private static final Pattern WORD_END = Pattern.compile("[\\s\\p{Punct}]");
 
   /**
    * What Windows-1252 makes of other encodings: a run of accents, signs that nobody types, a
@@ -30,7 +28,7 @@ record Text(Source source, Charset charset) {
    */
   private static final Pattern GARBLED =
       Pattern.compile(
-          "[^\\x00-\\x7f]{4}|[\\uFFFDƒ†‡ˆ˜]|\\p{Ll}[‚\\p{Lu}&&[^A-Z]]|\\p{L}[¹³¾±¿¥£„]\\p{Ll}|[ÂÃ][\\xa0-\\xbf]");
+          "[\\xa1-\\xff&&[^«»]]{4}|[\\uFFFDƒ†‡ˆ˜]|\\p{Ll}[‚\\p{Lu}&&[^A-Z]]|\\p{L}[¹³¾±¿¥£„]\\p{Ll}|[ÂÃ][\\xa0-\\xbf]");
 
   static Text detect(Source source, ReadOptions options, Notes notes) throws IOException {
     Charset charset = options.encoding != null ? options.encoding : marked(source.start(256));
@@ -96,42 +94,45 @@ record Text(Source source, Charset charset) {
 
   private void checkWestern(Notes notes) throws IOException {
     try (Decoder in = open()) {
-      char[] block = new char[1 << 14];
+      char[] buffer = new char[1 << 14];
       long line = 1;
-      for (int count = in.read(block); count >= 0; count = in.read(block)) {
-        checkWestern(new String(block, 0, count), line, notes);
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        String block = new String(buffer, 0, count);
+        for (int at = 0; at < count; at++) {
+          if (buffer[at] > 0x7f) {
+            checkAround(block, at, line, notes);
+          }
+        }
         line = in.line();
         in.beginRow(line);
       }
     }
   }
 
-  private static void checkWestern(String block, long firstLine, Notes notes) {
-    if (block.chars().allMatch(c -> c <= 0x7f)) {
-      return;
+  private static void checkAround(String block, int at, long firstLine, Notes notes) {
+    if (GARBLED
+        .matcher(block)
+        .region(Math.max(0, at - 1), Math.min(block.length(), at + 4))
+        .find()) {
+      throw new Refusal(
+          "The file is not UTF-8, and as Windows-1252 "
+              + describe(block, at, firstLine)
+              + ". Name the encoding with --encoding, such as windows-1252, windows-1251 or Shift_JIS.");
     }
-    long number = firstLine;
-    for (String line : block.lines().toList()) {
-      if (GARBLED.matcher(line).find()) {
-        throw new Refusal(
-            "Line "
-                + number
-                + ": The file is not UTF-8, and as Windows-1252 this line reads "
-                + Casts.quote(line)
-                + ". Name the encoding with --encoding, such as windows-1252, windows-1251 or Shift_JIS.");
-      }
-      Matcher word = ACCENTED.matcher(line);
-      long at = number++;
-      if (word.find()) {
-        notes.add(
-            "encoding",
-            () ->
-                "The file is not UTF-8, so it is read as Windows-1252, in which line "
-                    + at
-                    + " has "
-                    + Casts.quote(word.group())
-                    + ". --encoding names another.");
-      }
+    notes.add(
+        "encoding",
+        () ->
+            "The file is read as Windows-1252, in which "
+                + describe(block, at, firstLine)
+                + ". --encoding names another.");
+  }
+
+  private static String describe(String block, int at, long firstLine) {
+    long line = firstLine + block.substring(0, at + 1).lines().count() - 1;
+    int start = at;
+    while (start > 0 && Character.isLetter(block.charAt(start - 1))) {
+      start--;
     }
+    return "line " + line + " has " + Casts.quote(WORD_END.split(block.substring(start), 2)[0]);
   }
 }

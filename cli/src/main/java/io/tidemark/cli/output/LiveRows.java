@@ -21,21 +21,21 @@ final class LiveRows {
     }
   }
 
-  private final List<Integer> key;
+  private final @Nullable List<Integer> key;
   private final Map<List<@Nullable Object>, Entry> entries = new LinkedHashMap<>();
   private long characters;
   private long count;
   private boolean whole = true;
 
   /** Without a key, all of a row's values identify it, and it can be there many times. */
-  LiveRows(List<Integer> key) {
+  LiveRows(@Nullable List<Integer> key) {
     this.key = key;
   }
 
   void add(List<@Nullable Object> values) {
     List<@Nullable Object> identity = identity(values);
-    Entry old = key.isEmpty() ? entries.remove(identity) : entries.get(identity);
-    Entry entry = new Entry(values, key.isEmpty() && old != null ? old.copies + 1 : 1);
+    Entry old = key == null ? entries.remove(identity) : entries.get(identity);
+    Entry entry = new Entry(values, key == null && old != null ? old.copies + 1 : 1);
     entries.put(identity, entry);
     account(old, -1);
     account(entry, 1);
@@ -94,6 +94,6 @@ final class LiveRows {
   }
 
   private List<@Nullable Object> identity(List<@Nullable Object> values) {
-    return key.isEmpty() ? values : key.stream().<@Nullable Object>map(values::get).toList();
+    return key == null ? values : key.stream().<@Nullable Object>map(values::get).toList();
   }
 }

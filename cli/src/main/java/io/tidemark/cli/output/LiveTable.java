@@ -4,12 +4,11 @@ import io.tidemark.client.Column;
 import io.tidemark.client.Event;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jline.terminal.Size;
 import org.jline.utils.AttributedString;
-import org.jline.utils.Display;
+import org.jline.utils.InfoCmp.Capability;
 import org.jspecify.annotations.Nullable;
 
 /** A live query's result as one table that is drawn over, and only ever at a whole version. */
@@ -22,16 +21,22 @@ final class LiveTable implements RowPrinter {
   private final List<Column> columns;
   private final LiveRows rows;
   private final org.jline.terminal.Terminal screen;
-  private final Display display;
+  private @Nullable Size drawnOn;
+  private int drawnLines;
   private boolean whole;
   private boolean changed = true;
   private long drawnAt = System.nanoTime() - REDRAW_NANOS;
 
   LiveTable(Event.Header header, org.jline.terminal.Terminal screen) {
     this.columns = header.columns();
-    this.rows = new LiveRows(header.key());
+    this.rows = new LiveRows(header.key().orElse(null));
     this.screen = screen;
-    this.display = new Display(screen, false);
+  }
+
+  static boolean worksOn(org.jline.terminal.Terminal screen) {
+    return screen.getColumns() > 0
+        && screen.getStringCapability(Capability.parm_up_cursor) != null
+        && screen.getStringCapability(Capability.clr_eos) != null;
   }
 
   @Override
@@ -78,14 +83,34 @@ final class LiveTable implements RowPrinter {
     TablePrinter table = new TablePrinter(columns, new PrintWriter(text));
     shown.forEach(table::row);
     table.finish();
-    List<AttributedString> lines = new ArrayList<>();
-    text.toString().lines().forEach(line -> lines.add(fit(line, size.getColumns())));
-    lines.add(fit(status(shown.size()) + hint, size.getColumns()));
-    lines.add(AttributedString.EMPTY);
-    display.resize(size);
-    display.update(lines, size.cursorPos(lines.size() - 1, 0));
+    text.write(status(shown.size()) + hint);
+    replace(text.toString().lines().toList(), size);
     changed = false;
     drawnAt = System.nanoTime();
+  }
+
+  /**
+   * Writes every line whole, and never lets one wrap. Terminals disagree on the width of some
+   * emoji, so to rewrite only a part of a line could garble it.
+   */
+  private void replace(List<String> lines, Size size) {
+    if (size.equals(drawnOn)) {
+      screen.puts(Capability.parm_up_cursor, drawnLines);
+    } else if (drawnOn != null) {
+      // The terminal may have rewrapped what was drawn, and then its top cannot be found.
+      screen.puts(Capability.clear_screen);
+    }
+    screen.puts(Capability.exit_am_mode);
+    for (String line : lines) {
+      screen.writer().print(fit(line, size.getColumns()));
+      screen.puts(Capability.clr_eol);
+      screen.writer().print('\n');
+    }
+    screen.puts(Capability.enter_am_mode);
+    screen.puts(Capability.clr_eos);
+    screen.flush();
+    drawnOn = size;
+    drawnLines = lines.size();
   }
 
   private String status(int shown) {
@@ -97,13 +122,10 @@ final class LiveTable implements RowPrinter {
         + ".";
   }
 
-  /** A line that wrapped would push the table's top off the screen. */
-  private static AttributedString fit(String line, int columns) {
+  private static String fit(String line, int columns) {
     AttributedString text = new AttributedString(line);
-    String kept =
-        text.columnLength() < columns
-            ? line
-            : text.columnSubSequence(0, Math.max(0, columns - 2)) + "…";
-    return new AttributedString(kept + "\n");
+    return text.columnLength() < columns
+        ? line
+        : text.columnSubSequence(0, Math.max(0, columns - 2)) + "…";
   }
 }

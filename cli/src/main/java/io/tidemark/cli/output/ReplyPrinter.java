@@ -6,7 +6,6 @@ import io.tidemark.client.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jline.utils.InfoCmp;
 import org.jspecify.annotations.Nullable;
 
 /** Prints the reply to one request. In CSV and JSON, standard output carries nothing but rows. */
@@ -83,16 +82,11 @@ public final class ReplyPrinter {
     count = 0;
     if (!live) {
       rows = format.finite(header.columns(), terminal);
-    } else if (format == Format.TABLE && screen != null && canRedraw(screen)) {
+    } else if (format == Format.TABLE && screen != null && LiveTable.worksOn(screen)) {
       rows = new LiveTable(header, screen);
     } else {
       rows = format.live(header.columns(), terminal);
     }
-  }
-
-  private static boolean canRedraw(org.jline.terminal.Terminal screen) {
-    return screen.getStringCapability(InfoCmp.Capability.cursor_up) != null
-        && screen.getColumns() > 0;
   }
 
   private void end(Summary summary) {

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
@@ -64,7 +65,25 @@ public record Terminal(
 
   private static PrintWriter writer(FileDescriptor stream) {
     return new PrintWriter(
-        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), 1 << 16));
+        new BufferedWriter(new OutputStreamWriter(new Reporting(stream), UTF_8), 1 << 16));
+  }
+
+  /** Says why a write failed, which a PrintWriter hides. A pipe's reader may leave unremarked. */
+  private static final class Reporting extends ProxyOutputStream {
+    private boolean reported;
+
+    Reporting(FileDescriptor stream) {
+      super(new FileOutputStream(stream));
+    }
+
+    @Override
+    protected void handleIOException(IOException e) throws IOException {
+      if (!reported && !"Broken pipe".equals(e.getMessage())) {
+        System.err.println("tidemark: Cannot write the output: " + e.getMessage() + ".");
+      }
+      reported = true;
+      throw e;
+    }
   }
 
   public void say(String line) {

@@ -48,6 +48,7 @@ record Completion(Names names) implements Completer {
       offer(names.objects(names.currentSchema()).stream(), prefix, found);
       if (BEFORE_OBJECT.contains(previous)) {
         matching(names.schemas().stream(), prefix)
+            .filter(schema -> !schema.equalsIgnoreCase(names.currentSchema()))
             .forEach(
                 schema -> found.putIfAbsent(schema + ".", opening(Quoting.name(schema) + ".")));
       } else {

@@ -74,7 +74,9 @@ public final class Conversation {
     }
     boolean cutShort = cancelled && !printer.isLive();
     printer.finish();
-    if (cutShort && !terminal.out().checkError()) {
+    if (terminal.out().checkError()) {
+      return Outcome.FAILED;
+    } else if (cutShort) {
       terminal.complain("Cancelled. A write that had already committed stays.");
     }
     return cutShort ? Outcome.CANCELLED : Outcome.DONE;

@@ -103,6 +103,20 @@ class LayoutTest {
   }
 
   @Test
+  void whereEveryFieldIsQuotedAnEmptyOneCanBeNamedNull() {
+    String file = "\"id\",\"name\",\"total\"\n\"1\",\"\",\"\"\n";
+    assertThat(Loaded.of(TABLE, file).rows()).isEqualTo("1,\"\",\n");
+    assertThat(Loaded.of(TABLE, file, "--null", "").rows()).isEqualTo("1,,\n");
+  }
+
+  @Test
+  void westernPunctuationIsNotTakenForAnotherEncoding() {
+    String text = "«\u00a0Été…\u00a0» – “ação” l’œuf 5\u00a0€ 20°C m²";
+    byte[] file = ("id,name\n1," + text + "\n").getBytes(Charset.forName("windows-1252"));
+    assertThat(Loaded.of(TABLE, file).rows()).isEqualTo("1,\"" + text + "\"\n");
+  }
+
+  @Test
   void oneColumnIsNotSplitAtASemicolonInAValue() {
     assertThat(Loaded.of("", "note\nx\na;b\ny\n").body())
         .isEqualTo("{\"note\":\"x\"}\n{\"note\":\"a;b\"}\n{\"note\":\"y\"}\n");
@@ -126,7 +140,7 @@ class LayoutTest {
   })
   void anotherEncodingMustBeNamed(String encoding, String name) {
     byte[] file = ("id,name\n1," + name + "\n").getBytes(Charset.forName(encoding));
-    assertThatThrownBy(() -> Loaded.of("", file)).hasMessageContainingAll("Line 2", "--encoding");
+    assertThatThrownBy(() -> Loaded.of("", file)).hasMessageMatching("(?i).*line 2.*--encoding.*");
     assertThat(Loaded.of("", file, "--encoding", encoding).rows())
         .isEqualTo("1,\"" + name + "\"\n");
   }
@@ -136,7 +150,7 @@ class LayoutTest {
     String utf8 = new String("é".getBytes(UTF_8), ISO_8859_1);
     for (String rows : new String[] {"1," + utf8 + "\n2,é\n", "1,é\n2," + utf8 + "\n"}) {
       assertThatThrownBy(() -> Loaded.of("", ("id,name\n" + rows).getBytes(ISO_8859_1)))
-          .hasMessageContainingAll("Line 3", "--encoding");
+          .hasMessageMatching("(?i).*line 3.*--encoding.*");
     }
   }
 

@@ -127,6 +127,13 @@ class ValuesTest {
   }
 
   @Test
+  void theValueThatKeepsAColumnOfNumbersTextIsNamed() {
+    assertThat(load("", "kg & 1.5 & 2").notes())
+        .containsExactly("Column 'v' is STRING, because line 2 has 'kg'.");
+    assertThat(load("", "Main St & 12 & High St").notes()).isEmpty();
+  }
+
+  @Test
   void anotherColumnSettlesWhatOneLeavesOpen() {
     Loaded loaded = Loaded.of("", "a;b;c;d\n1.234;2,5;03/04/2026;1/31/2026\n");
     assertThat(loaded.rows()).isEqualTo("1234,2.5,2026-03-04,2026-01-31\n");

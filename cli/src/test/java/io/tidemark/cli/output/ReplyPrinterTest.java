@@ -13,12 +13,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplyPrinterTest {
   private static final List<Column> COLUMNS =
       List.of(new Column("n", "DOUBLE"), new Column("text", "STRING"));
-  private static final Event FINITE = new Event.Header(COLUMNS, "q", false, List.of());
-  private static final Event LIVE = new Event.Header(COLUMNS, "q", true, List.of());
+  private static final Event FINITE = new Event.Header(COLUMNS, "q", false, Optional.empty());
+  private static final Event LIVE = new Event.Header(COLUMNS, "q", true, Optional.empty());
   private static final Event END =
       new Event.End(
           new Summary(OptionalLong.empty(), OptionalLong.empty(), List.of(), Optional.empty()));
@@ -60,10 +63,32 @@ class ReplyPrinterTest {
         .isEqualTo("n,text\n,\"\"\n-1.5,\"a,\"\"b\"\"\nc\"\n0.0,'=1+1\n0.0,-7\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"=A1", "+A1", "-1+2", "@SUM(A1)", " =A1", "\tx", "\rx", "＝A1", "'=A1", "''-x"})
+  void csvDisarmsAFormulaInANameOrAValueSoThatItCanBeRestored(String formula) {
+    Event header =
+        new Event.Header(List.of(new Column(formula, "STRING")), "q", false, Optional.empty());
+    assertThat(print(Format.CSV, header, row(formula), END).replace("\"", ""))
+        .isEqualTo(("'" + formula + "\n").repeat(2));
+    assertThat(Formulas.restore("'" + formula)).isEqualTo(formula);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Format.class)
+  void noFormatSendsAControlCharacterToATerminal(Format format) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
+    ReplyPrinter printer =
+        new ReplyPrinter(format, new Terminal(InputStream.nullInputStream(), out, out, true));
+    List.of(FINITE, row(1.5, "\u001b\u009b\u202e"), END).forEach(printer::print);
+    assertThat(text.toString()).containsIgnoringCase("\\u001b\\u009b\\u202e");
+  }
+
   @Test
   void jsonIsOneArrayThatKeepsRepeatedNames() {
     Column a = new Column("a", "STRING");
-    Event header = new Event.Header(List.of(a, a), "q", false, List.of());
+    Event header = new Event.Header(List.of(a, a), "q", false, Optional.empty());
     assertThat(print(Format.JSON, header, row("\"", null), row(true, 1L), END))
         .isEqualTo("[{\"a\":\"\\\"\",\"a_2\":null},\n {\"a\":true,\"a_2\":1}]\n");
     assertThat(print(Format.JSON, header, END)).isEqualTo("[]\n");
