@@ -72,17 +72,10 @@ final class RocksDatabase implements AutoCloseable {
   }
 
   /** Applies all or nothing. A null value deletes its key. */
-  void write(Iterable<KeyValue<Bytes, byte[]>> entries) {
+  void write(List<KeyValue<Bytes, byte[]>> entries) {
     call(
         rocks -> {
-          try (WriteBatch batch = new WriteBatch()) {
-            for (KeyValue<Bytes, byte[]> entry : entries) {
-              if (entry.value == null) {
-                batch.delete(entry.key.get());
-              } else {
-                batch.put(entry.key.get(), entry.value);
-              }
-            }
+          try (WriteBatch batch = WriteBatches.of(entries)) {
             rocks.write(settings.writes(), batch);
             return batch.count();
           }

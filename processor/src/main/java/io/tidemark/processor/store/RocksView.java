@@ -2,6 +2,7 @@ package io.tidemark.processor.store;
 
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
+import io.tidemark.schemas.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,16 +15,27 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.Slice;
 import org.rocksdb.Snapshot;
+import org.rocksdb.Status;
 
-/** A RocksDB snapshot of a local shard. */
+/**
+ * A RocksDB snapshot of a local shard. Its calls take turns, since it may be closed while a page is
+ * being read ahead, and RocksDB would not survive that.
+ */
 final class RocksView implements ShardView {
-  private static final int PAGE_BYTES = 512 << 10;
+  private static final int PAGE_BYTES = 256 << 10;
+
+  /** From this many keys on, a look at their range costs little beside looking each one up. */
+  private static final int MANY_KEYS = 64;
+
+  /** How many deleted keys that look may pass before it gives up. */
+  private static final int MOST_SKIPPED = 64;
 
   private final RocksDatabase database;
   private final Snapshot snapshot;
   private final ReadOptions options = new ReadOptions();
   private final long applied;
   private final long sequence;
+  private boolean closed;
 
   RocksView(RocksDatabase database, RocksDB db) throws RocksDBException {
     this.database = database;
@@ -45,22 +57,46 @@ final class RocksView implements ShardView {
 
   @Override
   public List<byte @Nullable []> get(List<byte[]> keys) {
-    return database.call(
-        db ->
-            keys.size() == 1
-                ? Collections.singletonList(db.get(options, keys.get(0)))
-                : db.multiGetAsList(options, keys));
+    return call(
+        db -> {
+          if (keys.size() == 1) {
+            return Collections.singletonList(db.get(options, keys.get(0)));
+          }
+          return keys.size() >= MANY_KEYS && lieInGap(db, keys)
+              ? Collections.nCopies(keys.size(), null)
+              : db.multiGetAsList(options, keys);
+        });
+  }
+
+  /** Whether nothing is stored from the lowest key to the highest, as is usual when keys rise. */
+  private boolean lieInGap(RocksDB db, List<byte[]> keys) throws RocksDBException {
+    byte[] highest = Collections.max(keys, Arrays::compareUnsigned);
+    try (Slice end = new Slice(Arrays.copyOf(highest, highest.length + 1));
+        ReadOptions bounded = new ReadOptions(options);
+        RocksIterator iterator =
+            db.newIterator(
+                bounded.setIterateUpperBound(end).setMaxSkippableInternalKeys(MOST_SKIPPED))) {
+      iterator.seek(Collections.min(keys, Arrays::compareUnsigned));
+      iterator.status();
+      return !iterator.isValid();
+    } catch (RocksDBException e) {
+      if (e.getStatus() != null && e.getStatus().getCode() == Status.Code.Incomplete) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   @Override
   public Page page(ByteRange range, int limit) {
     List<Entry> entries = new ArrayList<>();
     long[] bytes = {0};
+    Copier copier = new Copier();
     boolean isLast =
         visit(
             range,
             iterator -> {
-              Entry entry = new Entry(iterator.key(), iterator.value());
+              Entry entry = new Entry(copier.key(iterator), copier.value(iterator));
               entries.add(entry);
               bytes[0] += entry.heapBytes();
               return entries.size() < limit && bytes[0] < PAGE_BYTES;
@@ -86,7 +122,7 @@ final class RocksView implements ShardView {
   @Override
   public byte @Nullable [] floor(byte[] key) {
     List<byte[]> found =
-        database.call(
+        call(
             db -> {
               try (RocksIterator iterator = db.newIterator(options)) {
                 iterator.seekForPrev(key);
@@ -98,8 +134,16 @@ final class RocksView implements ShardView {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     database.release(this);
+  }
+
+  private synchronized <T> T call(RocksDatabase.Call<T> work) {
+    if (closed) {
+      throw ErrorCode.UNAVAILABLE.error("The statement's snapshot was closed. Run it again.");
+    }
+    return database.call(work);
   }
 
   void free(RocksDB db) {
@@ -113,7 +157,7 @@ final class RocksView implements ShardView {
     if (Arrays.compareUnsigned(range.from(), to) >= 0) {
       return true;
     }
-    return database.call(
+    return call(
         db -> {
           // The bound keeps the iterator from walking over deleted keys beyond the range.
           try (Slice end = new Slice(to);
@@ -130,5 +174,20 @@ final class RocksView implements ShardView {
             return true;
           }
         });
+  }
+
+  /** Copies small keys and values through a buffer, since native code makes arrays slowly. */
+  private static final class Copier {
+    private final byte[] buffer = new byte[1024];
+
+    byte[] key(RocksIterator iterator) {
+      int length = iterator.key(buffer);
+      return length <= buffer.length ? Arrays.copyOf(buffer, length) : iterator.key();
+    }
+
+    byte[] value(RocksIterator iterator) {
+      int length = iterator.value(buffer);
+      return length <= buffer.length ? Arrays.copyOf(buffer, length) : iterator.value();
+    }
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A shard between two journal records, by {@link StoreKeys}. Every call does bounded work, and
- * throws UNAVAILABLE if the shard has closed since.
+ * throws UNAVAILABLE if the shard or the view has closed since. Any thread may call.
  */
 public interface ShardView extends AutoCloseable {
   /** The sequence number of the last journal record of which the view may hold anything. */
@@ -39,24 +39,8 @@ public interface ShardView extends AutoCloseable {
     }
   }
 
-  /** All entries of a range. Pages start small, so a reader that stops early reads little. */
+  /** All entries of a range. */
   default Source<Entry> entries(ByteRange range) {
-    Source<Page> pages =
-        new Source<>() {
-          private byte @Nullable [] from = range.from();
-          private int limit = 32;
-
-          @Override
-          public @Nullable Page next() {
-            if (from == null) {
-              return null;
-            }
-            Page page = page(new ByteRange(from, range.to()), limit);
-            from = page.isLast() ? null : page.next();
-            limit = Math.min(limit * 4, 4096);
-            return page;
-          }
-        };
-    return pages.flatMap(page -> Source.of(page.entries()));
+    return new Pages(this, range).flatMap(page -> Source.of(page.entries()));
   }
 }

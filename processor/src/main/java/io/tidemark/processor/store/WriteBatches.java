@@ -1,0 +1,49 @@
+package io.tidemark.processor.store;
+
+import io.tidemark.schemas.codec.ByteWriter;
+import java.util.List;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.rocksdb.WriteBatch;
+
+/**
+ * Hands RocksDB a batch in one native call, where a call for each key took a third of a write. The
+ * bytes are those of its write-ahead log, which every release of it must go on reading.
+ */
+final class WriteBatches {
+  private static final int DELETE = 0;
+  private static final int PUT = 1;
+  private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int MOST_ENTRY_OVERHEAD = 11;
+
+  private WriteBatches() {}
+
+  /** A null value deletes its key. */
+  static WriteBatch of(List<KeyValue<Bytes, byte[]>> entries) {
+    int size = HEADER_BYTES;
+    for (KeyValue<Bytes, byte[]> entry : entries) {
+      size +=
+          MOST_ENTRY_OVERHEAD
+              + entry.key.get().length
+              + (entry.value == null ? 0 : entry.value.length);
+    }
+    ByteWriter out = new ByteWriter(size);
+    // The sequence number, which the write fills in, and the count.
+    out.writeFixed(0, Long.BYTES).writeFixed(Integer.reverseBytes(entries.size()), Integer.BYTES);
+    for (KeyValue<Bytes, byte[]> entry : entries) {
+      write(out.writeByte(entry.value == null ? DELETE : PUT), entry.key.get());
+      if (entry.value != null) {
+        write(out, entry.value);
+      }
+    }
+    return new WriteBatch(out.toArray());
+  }
+
+  private static void write(ByteWriter out, byte[] bytes) {
+    int length = bytes.length;
+    for (; length >= 0x80; length >>>= 7) {
+      out.writeByte(length | 0x80);
+    }
+    out.writeByte(length).writeRaw(bytes);
+  }
+}
