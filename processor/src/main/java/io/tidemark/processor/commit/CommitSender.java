@@ -22,24 +22,50 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
 
-/** Sends one group of plans into an open Kafka transaction: rows, journal, groups and catalog. */
+/**
+ * Sends one group of plans as a Kafka transaction: rows, journal, groups and catalog.
+ *
+ * <p>A version records the offsets at which its rows end. Where they can be foreseen, everything
+ * leaves in one round trip, and the guess is checked before the commit.
+ */
 final class CommitSender {
-  /** A version whose rows are on their way, and its last record on each partition. */
-  private record Sent(CommitPlan.NewVersion version, Map<Integer, Future<RecordMetadata>> last) {}
+  /** The transaction's records on a partition up to some point: how many, and the last of them. */
+  private record Tail(TopicPartition partition, long records, Future<RecordMetadata> last) {
+    long end() {
+      return Answers.of(last).offset() + 1;
+    }
+  }
+
+  /** A version whose rows are on their way, and where they end on each partition. */
+  private record Sent(CommitPlan.NewVersion version, List<Tail> tails) {}
+
+  /** One version's records on a partition so far. */
+  private static final class Run {
+    long records;
+    Future<RecordMetadata> last;
+
+    Run(Future<RecordMetadata> first) {
+      last = first;
+    }
+  }
 
   private final TransactionalLog log;
   private final List<CommitPlan> plans;
   private final Commit previous;
   private final long number;
   private final JournalSender journal;
+  private final Map<TopicPartition, Tail> tails = new HashMap<>();
+  private final Map<Tail, Long> guesses = new HashMap<>();
   private Catalog catalog;
 
-  CommitSender(TransactionalLog log, List<CommitPlan> plans) {
+  private CommitSender(TransactionalLog log, List<CommitPlan> plans) {
     this.log = log;
     this.plans = plans;
     catalog = plans.get(plans.size() - 1).catalog();
@@ -48,8 +74,22 @@ final class CommitSender {
     journal = new JournalSender(number, previous.sequences(), log::sendJournal);
   }
 
-  /** Sends everything, the closing record last, and gives the catalog that a commit will make. */
-  Catalog send() {
+  /** Leaves the transaction open, and gives the catalog that its commit will make. */
+  static Catalog send(TransactionalLog log, List<CommitPlan> plans) {
+    while (true) {
+      log.begin();
+      CommitSender sender = new CommitSender(log, plans);
+      Catalog next = sender.sendAll();
+      if (sender.confirmGuesses()) {
+        return next;
+      }
+      // The partition is no longer guessed at, so this happens at most once.
+      log.abort();
+    }
+  }
+
+  /** The closing record goes last. */
+  private Catalog sendAll() {
     List<Sent> sent = new ArrayList<>();
     Set<EntryKey> edited = new LinkedHashSet<>();
     for (CommitPlan plan : plans) {
@@ -58,7 +98,9 @@ final class CommitSender {
       plan.proposal().deadLetters().forEach(log::sendAndForget);
       edited.addAll(plan.edited());
     }
-    if (sent.stream().anyMatch(it -> !it.last.isEmpty())) {
+    if (tails.keySet().stream().allMatch(partition -> log.ends().guess(partition).isPresent())) {
+      sent.forEach(it -> it.tails.forEach(this::guessEnd));
+    } else {
       log.flush();
     }
     sendVersionRecords(sent);
@@ -80,11 +122,27 @@ final class CommitSender {
     return catalog.with(closing);
   }
 
+  private void guessEnd(Tail tail) {
+    guesses.put(tail, log.ends().guess(tail.partition).orElseThrow() + tail.records);
+  }
+
+  private boolean confirmGuesses() {
+    if (!guesses.isEmpty()) {
+      log.flush();
+    }
+    boolean right = guesses.entrySet().stream().allMatch(it -> it.getKey().end() == it.getValue());
+    tails.values().forEach(tail -> log.ends().written(tail.partition, tail.records, tail.end()));
+    if (!right) {
+      tails.keySet().forEach(log.ends()::forget);
+    }
+    return right;
+  }
+
   private Sent sendRows(Catalog planned, CommitPlan.NewVersion version) {
-    Map<Integer, Future<RecordMetadata>> last = new HashMap<>();
+    Map<Integer, Run> runs = new HashMap<>();
     ChangeSet changes = version.changes();
     if (changes == null) {
-      return new Sent(version, last);
+      return new Sent(version, List.of());
     }
     Table table = version.table();
     Version record = version.record();
@@ -102,17 +160,28 @@ final class CommitSender {
               }
               journal.add(table.id(), record.number(), record.time(), change);
               if (records != null) {
-                publish(records, change, last);
+                publish(records, change, runs);
               }
             });
     journal.endVersion(table.id(), record.number(), record.time());
-    return new Sent(version, last);
+    List<Tail> ends = new ArrayList<>();
+    runs.forEach((partition, run) -> ends.add(extend(table, partition, run)));
+    return new Sent(version, ends);
   }
 
-  private void publish(
-      VersionRecords records, Change change, Map<Integer, Future<RecordMetadata>> last) {
+  private Tail extend(Table table, int partition, Run run) {
+    return tails.compute(
+        new TopicPartition(Objects.requireNonNull(table.publication()).topic(), partition),
+        (key, before) ->
+            new Tail(key, (before == null ? 0 : before.records) + run.records, run.last));
+  }
+
+  private void publish(VersionRecords records, Change change, Map<Integer, Run> runs) {
     ProducerRecord<byte[], byte[]> row = records.row(change);
-    last.put(row.partition(), log.send(row));
+    Future<RecordMetadata> ack = log.send(row);
+    Run run = runs.computeIfAbsent(row.partition(), partition -> new Run(ack));
+    run.records++;
+    run.last = ack;
     ProducerRecord<byte[], byte[]> envelope = records.envelope(change, row);
     if (envelope != null) {
       log.sendAndForget(envelope);
@@ -137,7 +206,11 @@ final class CommitSender {
     for (Sent it : sent) {
       Table table = it.version.table();
       List<Long> offsets = new ArrayList<>(catalog.head(table).offsets());
-      it.last.forEach((partition, ack) -> offsets.set(partition, Answers.of(ack).offset() + 1));
+      for (Tail tail : it.tails) {
+        offsets.set(
+            tail.partition.partition(),
+            Objects.requireNonNullElseGet(guesses.get(tail), tail::end));
+      }
       Version record = it.version.record().withOffsets(List.copyOf(offsets));
       catalog = catalog.with(catalog.head(table).withOffsets(record.offsets()));
       journal.write(

@@ -161,8 +161,7 @@ final class GroupCommitter {
     Catalog next;
     writing.set(log);
     try {
-      log.begin();
-      next = new CommitSender(log, plans).send();
+      next = CommitSender.send(log, plans);
     } catch (RuntimeException e) {
       TidemarkException error =
           writing.getAndSet(null) == null ? Answers.unavailable(e) : explain(e);

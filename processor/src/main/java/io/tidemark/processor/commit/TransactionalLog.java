@@ -33,6 +33,7 @@ final class TransactionalLog implements AutoCloseable {
   private final KafkaProducer<byte[], byte[]> producer;
   private final Map<String, ConsumerGroupMetadata> groups = new HashMap<>();
   private final Set<String> topicsUsed = new HashSet<>();
+  private final TopicEnds ends = new TopicEnds();
 
   TransactionalLog(KafkaSettings kafka, ProjectNames names) {
     this.kafka = kafka;
@@ -78,6 +79,10 @@ final class TransactionalLog implements AutoCloseable {
     return topicsUsed.contains(topic);
   }
 
+  TopicEnds ends() {
+    return ends;
+  }
+
   void begin() {
     producer.beginTransaction();
   }
@@ -112,6 +117,10 @@ final class TransactionalLog implements AutoCloseable {
 
   void flush() {
     producer.flush();
+  }
+
+  void abort() {
+    producer.abortTransaction();
   }
 
   void commit() {

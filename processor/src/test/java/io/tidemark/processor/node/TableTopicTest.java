@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -42,6 +43,7 @@ import org.apache.avro.util.Utf8;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
@@ -50,6 +52,37 @@ import org.junit.jupiter.api.Test;
 class TableTopicTest {
   private final Fixture db = Fixture.shared();
   private final String prefix = "tidemark." + db.schema().name() + ".";
+
+  @Test
+  void aVersionEndsAtItsOwnRecordsWhateverOthersProduceBeforeIt() {
+    Table table = db.table("shared", Map.of());
+    String topic = table.publication().topic();
+    int records = 0;
+    for (long key = 0; key < 12; key++) {
+      // By now the writer expects to know where each version will end.
+      if (key == 4 || key == 5 || key == 10) {
+        await().until(() -> KafkaTools.end(new TopicPartition(topic, 0)) > end(table));
+        KafkaTools.produce(new ProducerRecord<>(topic, new byte[] {1}, new byte[] {1}));
+        records++;
+      }
+      db.insert(table, row(key, "a"), row(-key - 1, "a"));
+      records += 2;
+      int expected = records;
+
+      var read =
+          await()
+              .pollDelay(Duration.ZERO)
+              .until(() -> readAll(topic), all -> all.size() >= expected);
+      assertThat(read).hasSize(expected);
+      assertThat(end(table)).isEqualTo(read.get(expected - 1).offset() + 1);
+    }
+    assertThat(db.version(table)).isEqualTo(13);
+    assertThat(db.rows(table)).hasSize(24);
+  }
+
+  private long end(Table table) {
+    return db.read(snapshot -> snapshot.catalog().head(table).offsets().get(0));
+  }
 
   @Test
   void rowsTombstonesAndHeaders() {
