@@ -43,7 +43,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real server with tokens and TLS, on a Kafka that grants it only the manual's ACLs. */
+/** Real servers with tokens and TLS, on a Kafka that grants them only the manual's ACLs. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SecuredServerTest {
@@ -55,6 +55,7 @@ class SecuredServerTest {
   private SecuredKafka kafka;
   private Program server;
   private String token;
+  private String readToken;
   private Client client;
 
   @BeforeAll
@@ -77,23 +78,11 @@ class SecuredServerTest {
             "ssl.truststore.password=" + TestCertificate.PASSWORD));
     String tokens = "--tokens=" + home.resolve("tokens");
     token = Run.of("token", "create", "ops", "--role=admin", tokens).out().strip();
-    server =
-        Program.start(
-            home,
-            "server",
-            "--port=0",
-            "--project=sales",
-            "--shards=1",
-            "--bootstrap-servers=" + kafka.secured,
-            "--kafka-config=kafka.properties",
-            tokens,
-            "--tls-cert=" + Files.copy(certificate.chain(), home.resolve("cert.pem")),
-            "--tls-key=" + Files.copy(certificate.key(), home.resolve("key.pem")),
-            "--tls-ca=" + certificate.chain());
-    await()
-        .atMost(Program.PATIENCE)
-        .untilAsserted(() -> assertThat(server.output()).containsPattern("ready at \\S+\n"));
-    client = trusting(certificate);
+    readToken = Run.of("token", "create", "bi", "--role=read", tokens).out().strip();
+    Files.copy(certificate.chain(), home.resolve("cert.pem"));
+    Files.copy(certificate.key(), home.resolve("key.pem"));
+    server = node("first");
+    client = ready();
   }
 
   @AfterAll
@@ -132,6 +121,32 @@ class SecuredServerTest {
     await()
         .atMost(Program.PATIENCE)
         .untilAsserted(() -> assertThat(acls.stream().filter(acl -> !wasUsed(acl))).isEmpty());
+    assertThat(SecuredKafka.DENIED).isEmpty();
+  }
+
+  @Test
+  @Order(2)
+  void aSecondNodeKeepsEachTokensRoleAndTakesOver() throws IOException {
+    sql("CREATE TABLE shared (id INT PRIMARY KEY)");
+    try (Program first = server) {
+      server = node("second");
+      client = ready();
+      Client reader = client.withToken(readToken);
+      String insert = "INSERT INTO shared VALUES (1), (2), (3), (4), (5)";
+      assertThatThrownBy(() -> reader.execute(Request.of(insert)))
+          .hasMessageContaining("needs the role write");
+      sql(insert);
+      assertThat(reader.execute(Request.of("SELECT sum(id) FROM shared")).get(0).rows())
+          .hasToString("[[15]]");
+      first.terminate();
+    }
+    await()
+        .atMost(Program.PATIENCE)
+        .ignoreExceptions()
+        .until(
+            () ->
+                sql("DELETE FROM shared WHERE id = 5; SELECT sum(id) FROM shared")
+                    .equals("[[10]]"));
     assertThat(SecuredKafka.DENIED).isEmpty();
   }
 
@@ -202,10 +217,37 @@ class SecuredServerTest {
   @Order(Order.DEFAULT + 2)
   void noSecretWasWritten() throws IOException {
     server.terminate();
-    assertThat(server.output() + Files.readString(home.resolve("tidemark-data/logs/server.log")))
+    assertThat(
+            server.output()
+                + Files.readString(home.resolve("first/logs/server.log"))
+                + Files.readString(home.resolve("second/logs/server.log")))
         .contains("Successfully logged in")
-        .doesNotContain(token, SecuredKafka.PASSWORD, TestCertificate.PASSWORD)
+        .doesNotContain(token, readToken, SecuredKafka.PASSWORD, TestCertificate.PASSWORD)
         .doesNotContain(Files.readAllLines(certificate.key()).get(1));
+  }
+
+  private Program node(String name) throws IOException {
+    return Program.start(
+        home,
+        "server",
+        "--port=0",
+        "--data-dir=" + name,
+        "--project=sales",
+        "--shards=2",
+        "--standbys=0",
+        "--bootstrap-servers=" + kafka.secured,
+        "--kafka-config=kafka.properties",
+        "--tokens=tokens",
+        "--tls-cert=cert.pem",
+        "--tls-key=key.pem",
+        "--tls-ca=" + certificate.chain());
+  }
+
+  private Client ready() {
+    await()
+        .atMost(Program.PATIENCE)
+        .untilAsserted(() -> assertThat(server.output()).containsPattern("ready at \\S+\n"));
+    return trusting(certificate);
   }
 
   private Client trusting(TestCertificate authority) {

@@ -121,9 +121,16 @@ record Forwarder(Database database, PeerClient client) {
       }
     } catch (ExecutionException e) {
       Throwable cause = e.getCause();
-      if (cause instanceof ConnectException
-          || cause instanceof HttpConnectTimeoutException
-          || cause instanceof SSLHandshakeException) {
+      if (cause instanceof SSLHandshakeException) {
+        throw ErrorCode.UNAVAILABLE.error(
+            "No TLS connection to the writer at "
+                + writer.url()
+                + " could be made: "
+                + cause.getMessage()
+                + ". Nothing was written. Check its certificate, and this node's --tls-ca.",
+            e);
+      } else if (cause instanceof ConnectException
+          || cause instanceof HttpConnectTimeoutException) {
         throw ErrorCode.UNAVAILABLE.error(
             "The writer at "
                 + writer.url()

@@ -69,7 +69,6 @@ public final class Gateway implements AutoCloseable {
     Call call = new Call(database, activity, reply, cancellation, request.timeout(), meters);
     call.answer(
         () -> {
-          Rights.check(request.sql(), request.role(), call);
           Script script = script(request.sql());
           Scope scope =
               new Scope(
@@ -77,7 +76,8 @@ public final class Gateway implements AutoCloseable {
                   Parameters.bind(request.parameters(), script.parameterCount()));
           try (Receipts receipts =
               requestIds.open(request.requestId(), () -> Fingerprint.of(request, scope), call)) {
-            new Session(call, statements, liveQueries, receipts, script, scope).run();
+            new Session(call, statements, liveQueries, receipts, script, request.role(), scope)
+                .run();
           }
         });
   }

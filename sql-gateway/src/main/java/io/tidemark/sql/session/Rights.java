@@ -16,22 +16,21 @@ import org.jspecify.annotations.Nullable;
 final class Rights {
   private Rights() {}
 
-  /** Refuses the whole request if any statement that could run needs more than the role. */
-  static void check(String sql, Role role, Call call) {
-    if (role == Role.ADMIN) {
-      return;
-    }
-    Script script = new Script(sql);
-    for (int number = 1; !script.isAtEnd(); number++) {
+  static void check(Statement statement, Role role) {
+    role.require(needed(statement), "This statement");
+  }
+
+  /** Looks through the statements after the first, so that a request is refused whole. */
+  static void checkAhead(Script rest, Role role, Call call, Workspace workspace) {
+    for (int number = 2; role != Role.ADMIN && !rest.isAtEnd(); number++) {
       call.focus(number, null);
-      Statement statement = next(script, call);
+      Statement statement = next(rest, workspace);
       if (statement == null) {
         break;
       }
       call.focus(number, statement.position());
-      role.require(needed(statement), "This statement");
+      check(statement, role);
     }
-    call.focus(1, null);
   }
 
   /** What is not listed needs the highest role, so a new kind of statement starts out closed. */
@@ -47,9 +46,8 @@ final class Rights {
   }
 
   /** Null at a syntax error, where the session will stop too, having run what came before. */
-  private static @Nullable Statement next(Script script, Call call) {
-    try (Workspace workspace = call.workspace()) {
-      Reservation memory = workspace.reserve("parsing the statement");
+  private static @Nullable Statement next(Script script, Workspace workspace) {
+    try (Reservation memory = workspace.reserve("parsing the statement")) {
       return script.next(
           bytes -> {
             workspace.check();

@@ -8,6 +8,7 @@ import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.live.LiveQueries;
 import io.tidemark.sql.statement.Change;
 import io.tidemark.sql.statement.Context;
@@ -46,6 +47,7 @@ final class Session {
   private final LiveQueries liveQueries;
   private final Receipts receipts;
   private final Script script;
+  private final Role role;
   private Scope scope;
   private int number;
 
@@ -55,12 +57,14 @@ final class Session {
       LiveQueries liveQueries,
       Receipts receipts,
       Script script,
+      Role role,
       Scope scope) {
     this.call = call;
     this.statements = statements;
     this.liveQueries = liveQueries;
     this.receipts = receipts;
     this.script = script;
+    this.role = role;
     this.scope = scope.seeing(statements.jobs());
   }
 
@@ -105,6 +109,11 @@ final class Session {
             });
     if (statement != null) {
       call.focus(++number, statement.position());
+      Rights.check(statement, role);
+      if (number == 1) {
+        Rights.checkAhead(script.rest(), role, call, workspace);
+        call.focus(number, statement.position());
+      }
     }
     return statement;
   }

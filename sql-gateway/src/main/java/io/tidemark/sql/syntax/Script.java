@@ -61,6 +61,13 @@ public final class Script {
     return new StatementBuilder().visit(tree);
   }
 
+  /** The statements that are left, to read without moving this script. */
+  public Script rest() {
+    Script rest = new Script(text, deepest);
+    rest.place = place;
+    return rest;
+  }
+
   /** Whether no statement is left. */
   public boolean isAtEnd() {
     return atNextStatement().peek() == TextScanner.END;
