@@ -21,6 +21,8 @@ final class Child implements AutoCloseable {
     this.home = home;
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
+    // Restarts are most of the work of a run, and much of a restart is the checking of classes.
+    command.addAll(List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"));
     command.add("-Djava.io.tmpdir=" + Files.createDirectories(home.resolve("tmp")));
     command.addAll(options);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
