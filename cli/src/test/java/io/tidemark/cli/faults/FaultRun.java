@@ -54,8 +54,10 @@ final class FaultRun {
 
   private void start() throws IOException {
     report.say("Starting " + cluster.processes());
-    cluster.processes().forEach(Child::start);
+    cluster.brokers().processes().forEach(Child::start);
+    // A node that saw fewer than three brokers would make topics with fewer replicas.
     Patience.until("the brokers start", cluster.brokers()::areInSync);
+    cluster.nodes().forEach(node -> node.process().start());
     try (InputStream schema = FaultRun.class.getResourceAsStream("/faults/schema.sql")) {
       new Inspector(cluster.nodes().get(0)).rows(new String(schema.readAllBytes(), UTF_8));
     }

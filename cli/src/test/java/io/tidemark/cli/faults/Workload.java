@@ -24,10 +24,10 @@ final class Workload implements AutoCloseable {
     seeds = new Random(seed);
     this.report = report;
     for (int racer = 0; racer < 2; racer++) {
-      start("transfers", 800, random -> writers.write(Kind.TRANSFER, random));
-      start("events", 400, random -> writers.write(Kind.EVENTS, random));
-      start("consumer", 1000, random -> writers.write(Kind.CONSUME, random));
-      start("reader", 1000, readers::readCurrent);
+      start("transfers", 1500, random -> writers.write(Kind.TRANSFER, random));
+      start("events", 1000, random -> writers.write(Kind.EVENTS, random));
+      start("consumer", 2500, random -> writers.write(Kind.CONSUME, random));
+      start("reader", 2000, readers::readCurrent);
     }
     for (Kind kind : Kind.values()) {
       start(
@@ -39,10 +39,10 @@ final class Workload implements AutoCloseable {
             }
           });
     }
-    start("repeats", 1500, writers::repeat);
+    start("repeats", 3000, writers::repeat);
     start("retention", 10_000, writers::changeRetention);
-    start("time travel", 1500, readers::travel);
-    start("ranges", 1500, readers::readRange);
+    start("time travel", 3000, readers::travel);
+    start("ranges", 3000, readers::readRange);
     start("live query", 500, random -> readers.followLive(random, () -> running));
     start("topic", 200, random -> topic.poll());
   }
