@@ -44,6 +44,13 @@ public final class Membership {
   private final Member self;
   private volatile @Nullable State state;
   private volatile boolean listed;
+
+  /**
+   * Set from an application until its result is adopted. The consumer can be in the new generation
+   * a poll before it hands over the result, and a commit then says nothing about the old roster.
+   */
+  private volatile boolean applying;
+
   private volatile Consumer<Member> onDeparture = member -> {};
 
   public Membership(Placement placement, Health health) {
@@ -119,6 +126,7 @@ public final class Membership {
   }
 
   Roster application() {
+    applying = true;
     State now = state;
     return now != null && now.tenure.isWriter()
         ? new Roster(List.of(self), now.id, now.generation)
@@ -131,6 +139,7 @@ public final class Membership {
   }
 
   void adopt(Roster roster, String id, int generation) {
+    applying = false;
     listed = roster.members().contains(self);
     if (!listed) {
       return;
@@ -158,15 +167,20 @@ public final class Membership {
   /** Whether a sixth of the lease is used up. */
   boolean shouldRenew() {
     State now = state;
-    return listed && now != null && now.leaseEnd - System.nanoTime() < leaseNanos() * 5 / 6;
+    return isCurrent() && now != null && now.leaseEnd - System.nanoTime() < leaseNanos() * 5 / 6;
   }
 
   /** Kafka has restarted the session's timer, in answer to a call that was made at that time. */
   void renewed(long askedNanos) {
     State now = state;
-    if (now != null) {
+    if (isCurrent() && now != null) {
       state = new State(now.members, now.id, now.generation, now.tenure, askedNanos + leaseNanos());
     }
+  }
+
+  /** Whether the state is that of the generation in which the consumer is. */
+  private boolean isCurrent() {
+    return listed && !applying;
   }
 
   private long leaseNanos() {

@@ -118,6 +118,15 @@ public final class ProjectLog implements AutoCloseable {
     log = new TransactionalLog(kafka, names);
     // Again, so that any successor's producer is younger than this one, and fences it.
     checkElected();
+    return read(kafka, names, topics, health);
+  }
+
+  /**
+   * The catalog with every commit that Kafka has decided, whether or not its writer has heard so.
+   * It waits for the outcome of one that is in progress.
+   */
+  public static Optional<Catalog> read(
+      KafkaSettings kafka, ProjectNames names, Topics topics, Health health) {
     TopicPartition partition = new TopicPartition(names.catalog(), 0);
     // The stable end can still lie before a commit whose markers are being written.
     long end =

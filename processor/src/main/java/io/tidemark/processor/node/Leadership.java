@@ -43,7 +43,9 @@ record Leadership(Tenure tenure, Writer writer, Transactions transactions, Reten
     closers.add(health::beginClosing);
     bindRegistry(engine, writer, node.health());
 
-    Definitions definitions = new Definitions(writer, topics, groups, engine.registry());
+    Definitions definitions =
+        new Definitions(
+            writer, () -> node.membership().stillHolds(tenure), topics, groups, engine.registry());
     Transactions transactions =
         new Transactions(
             engine.snapshots(), writer, definitions, node.published(), topics, groups, health);

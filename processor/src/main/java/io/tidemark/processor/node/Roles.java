@@ -126,7 +126,7 @@ final class Roles implements AutoCloseable {
     node.published().publish(catalog);
     standing.loaded(tenure);
     Engine parts = engine(topics);
-    awaitShards(parts, () -> catalog, tenure);
+    awaitShards(parts, topics, tenure);
     standing.lead(Leadership.start(node, tenure, log, parts, topics, groups, role));
     role.add(() -> standing.lead(null));
     becomeReady(parts);
@@ -144,13 +144,8 @@ final class Roles implements AutoCloseable {
       stage = "reading the catalog";
       await(() -> node.published().number() > 0, tenure.health());
       Engine parts = engine(topics);
-      awaitShards(
-          parts,
-          () -> {
-            standing.catchUp(tenure.health()::check);
-            return node.published().catalog();
-          },
-          tenure);
+      awaitShards(parts, topics, tenure);
+      standing.catchUp(tenure.health()::check);
       becomeReady(parts);
     }
   }
@@ -174,12 +169,18 @@ final class Roles implements AutoCloseable {
   }
 
   /** Only a node that starts waits for them all. After a failover, statements wait for theirs. */
-  private void awaitShards(Engine parts, Supplier<Catalog> newest, Tenure tenure) {
+  private void awaitShards(Engine parts, Topics topics, Tenure tenure) {
+    // A shard can apply a commit before any node has published it, so only Kafka can accuse one.
+    Supplier<Catalog> stored =
+        () ->
+            ProjectLog.read(node.config().kafka(), names, topics, tenure.health())
+                .orElseGet(node.published()::catalog);
     while (!ready.isDone()) {
       stage = "bringing the shards up to date from Kafka";
       List<Long> sequences = node.published().catalog().commit().sequences();
       await(() -> parts.shards().haveApplied(sequences), tenure.health());
-      if (!parts.stores().areAheadOf(newest)) {
+      if (!parts.stores().areAheadOf(node.published()::catalog)
+          || !parts.stores().areAheadOf(stored)) {
         return;
       } else if (!parts.stores().rebuild()) {
         throw node.health()

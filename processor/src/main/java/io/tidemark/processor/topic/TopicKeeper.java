@@ -6,28 +6,35 @@ import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.Claim;
 import io.tidemark.processor.catalog.EntryKey;
+import io.tidemark.schemas.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Brings the topics in line with the catalog, after DDL and after a crash. It must not run during
  * DDL, whose claims it would take for left-overs.
+ *
+ * <p>Kafka does not fence changes to topics. So just before it changes one by name, it makes sure
+ * that its catalog is still the newest: another writer may have dropped or reused the name.
  */
 public final class TopicKeeper {
   private static final Logger LOG = LoggerFactory.getLogger(TopicKeeper.class);
 
   private final Topics topics;
   private final CatalogWriter writer;
+  private final BooleanSupplier isCurrent;
 
   /** The settings that each topic is known to have, by the topic's id. */
   private final Map<String, Map<String, String>> configured = new HashMap<>();
 
-  public TopicKeeper(Topics topics, CatalogWriter writer) {
+  public TopicKeeper(Topics topics, CatalogWriter writer, BooleanSupplier isCurrent) {
+    this.isCurrent = isCurrent;
     this.topics = topics;
     this.writer = writer;
   }
@@ -55,6 +62,7 @@ public final class TopicKeeper {
       writer.edit(latest -> released);
     }
     if (!changed.isEmpty()) {
+      checkCurrent();
       topics.configure(changed);
     }
     configured.clear();
@@ -85,6 +93,7 @@ public final class TopicKeeper {
   }
 
   private void replace(String name, TopicSpec use) {
+    checkCurrent();
     topics
         .create(name, use.partitions(), use.settings())
         .map(id -> new Claim(EntryKey.Space.TOPIC, name, use.owner().id(), id))
@@ -107,8 +116,15 @@ public final class TopicKeeper {
       if (id == null || !topics.isUnwritten(claim.name())) {
         return;
       }
+      checkCurrent();
     }
     topics.delete(id);
+  }
+
+  private void checkCurrent() {
+    if (!isCurrent.getAsBoolean()) {
+      throw ErrorCode.UNAVAILABLE.error("Another node may have become the writer. Retry shortly.");
+    }
   }
 
   private static List<Claim> claims(Catalog catalog) {

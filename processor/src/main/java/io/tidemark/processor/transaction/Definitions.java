@@ -15,6 +15,7 @@ import io.tidemark.processor.topic.Topics;
 import io.tidemark.processor.transaction.Locks.Mode;
 import io.tidemark.schemas.registry.SchemaRegistry;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,15 +28,23 @@ public final class Definitions {
 
   private final LockTable turn = new LockTable();
   private final Writer writer;
+  private final BooleanSupplier elected;
   private final Groups groups;
   private final Publisher publisher;
   private final TopicKeeper keeper;
 
-  public Definitions(Writer writer, Topics topics, Groups groups, SchemaRegistry registry) {
+  /** {@code elected} tells whether it is certain that no other node has been made the writer. */
+  public Definitions(
+      Writer writer,
+      BooleanSupplier elected,
+      Topics topics,
+      Groups groups,
+      SchemaRegistry registry) {
     this.writer = writer;
+    this.elected = elected;
     this.groups = groups;
     publisher = new Publisher(topics, registry, writer);
-    keeper = new TopicKeeper(topics, writer);
+    keeper = new TopicKeeper(topics, writer, this::isCurrent);
   }
 
   /** Finishes what a crash or a failure left undone, unless DDL is running, which does the same. */
@@ -69,6 +78,11 @@ public final class Definitions {
     }
   }
 
+  /** Whether this writer's catalog is certain to be the newest. */
+  private boolean isCurrent() {
+    return elected.getAsBoolean() && writer.problem().isEmpty();
+  }
+
   /** Nothing after the commit point may fail the statement. */
   private void settleQuietly() {
     try {
@@ -90,7 +104,7 @@ public final class Definitions {
             .all(Claim.class)
             .filter(
                 it -> it.space() == EntryKey.Space.GROUP && catalog.object(it.owner()).isEmpty())
-            .filter(it -> groups.delete(it.name()))
+            .filter(it -> isCurrent() && groups.delete(it.name()))
             .map(it -> CatalogEdit.remove(it.entryKey()))
             .toList();
     if (!released.isEmpty()) {

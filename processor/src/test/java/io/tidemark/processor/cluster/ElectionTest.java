@@ -82,6 +82,21 @@ class ElectionTest {
   }
 
   @Test
+  void aDeposedWriterGetsNoLeaseBetweenRejoiningAndHearingTheResult() {
+    elect(Map.of("a1", first));
+    Tenure old = first.tenure();
+    elect(Map.of("b1", second));
+    first.application();
+
+    assertThat(first.shouldRenew()).isFalse();
+    first.renewed(System.nanoTime() + 3_600_000_000_000L);
+    assertThat(first.stillHolds(old)).isFalse();
+
+    elect(Map.of("a2", first, "b1", second));
+    assertThat(first.shouldRenew()).isTrue();
+  }
+
+  @Test
   void aRestartedNodeIgnoresTheRosterOfItsLastRun() {
     Membership restarted = node("a");
     restarted.adopt(new Roster(List.of(first.self()), "a1", 0), "a2", 1);
