@@ -1,10 +1,9 @@
 package io.tidemark.connect.avro;
 
-import io.tidemark.connect.plugin.LogicalNames;
 import io.tidemark.schemas.avro.Field;
+import io.tidemark.schemas.avro.LogicalNames;
 import io.tidemark.schemas.avro.TopicSchemas;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +12,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
 import org.apache.kafka.connect.data.ConnectSchema;
@@ -46,11 +44,6 @@ final class AvroSchemas {
   /** The outermost type is never optional, since its null is a record without bytes. */
   static Schema of(ConnectSchema schema) {
     return new AvroSchemas().required(schema);
-  }
-
-  /** Whether a map is one in Avro too. Any other is an array of entries. */
-  static boolean hasTextKeys(ConnectSchema map) {
-    return map.keySchema().type() == ConnectSchema.Type.STRING && !map.keySchema().isOptional();
   }
 
   private Schema type(ConnectSchema schema) {
@@ -93,6 +86,11 @@ final class AvroSchemas {
             entry -> entry.addProp(AvroProperties.INTERNAL_TYPE, AvroProperties.MAP_ENTRY)));
   }
 
+  /** Whether a map is one in Avro too. Any other is an array of entries. */
+  private static boolean hasTextKeys(ConnectSchema map) {
+    return map.keySchema().type() == ConnectSchema.Type.STRING && !map.keySchema().isOptional();
+  }
+
   private Schema record(ConnectSchema struct) {
     Set<String> taken = new HashSet<>();
     struct.fields().stream().map(it -> it.name()).filter(Field::isAvroName).forEach(taken::add);
@@ -110,10 +108,7 @@ final class AvroSchemas {
       fields.add(avro);
     }
     String name =
-        Arrays.stream(
-                Objects.requireNonNullElse(struct.name(), AvroProperties.UNNAMED).split("\\.", -1))
-            .map(Field::avroName)
-            .collect(Collectors.joining("."));
+        Field.dottedAvroName(Objects.requireNonNullElse(struct.name(), AvroProperties.UNNAMED));
     return unique(name, fields, record -> annotate(record, struct));
   }
 

@@ -1,6 +1,6 @@
 package io.tidemark.connect.avro;
 
-import io.tidemark.schemas.avro.TopicSchemas;
+import io.tidemark.schemas.avro.AvroValues;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -122,9 +122,7 @@ final class Decodings {
     List<Decoding.Reader> readers = new ArrayList<>();
     for (Schema.Field field : avro.getFields()) {
       Decoding part = decoding(field.schema());
-      struct.field(
-          Objects.requireNonNullElse(field.getProp(TopicSchemas.SQL_NAME), field.name()),
-          part.schema().build());
+      struct.field(AvroValues.columnName(field), part.schema().build());
       readers.add(part.reader());
     }
     enclosing.remove(avro.getFullName());

@@ -1,6 +1,6 @@
 package io.tidemark.connect.avro;
 
-import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.avro.LogicalNames;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

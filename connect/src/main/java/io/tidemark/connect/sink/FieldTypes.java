@@ -1,6 +1,6 @@
 package io.tidemark.connect.sink;
 
-import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.avro.LogicalNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

@@ -1,7 +1,8 @@
 package io.tidemark.connect.sink;
 
 import io.tidemark.connect.plugin.Buffers;
-import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.avro.LogicalNames;
+import io.tidemark.schemas.avro.LogicalValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -49,8 +50,8 @@ final class JsonValues {
       List<@Nullable Object> array = new ArrayList<>();
       items.forEach(item -> array.add(of(datum.item(item))));
       return array;
-    } else if (value instanceof String text && name.equals(LogicalNames.ISO_DATE)) {
-      return text.replaceFirst("Z$", "");
+    } else if (value instanceof String text) {
+      return LogicalValues.ofText(name, text);
     }
     return value instanceof ByteBuffer ? bytes(value) : value;
   }

@@ -1,6 +1,6 @@
 package io.tidemark.connect.sink;
 
-import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.avro.LogicalNames;
 import io.tidemark.schemas.type.DataType;
 import java.math.BigInteger;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidemark.connect.TestServer;
-import io.tidemark.connect.plugin.LogicalNames;
+import io.tidemark.schemas.avro.LogicalNames;
 import io.tidemark.schemas.tls.ServerCertificate;
 import io.tidemark.schemas.tls.TestCertificate;
 import io.tidemark.sql.access.Role;

@@ -5,7 +5,6 @@ import io.tidemark.schemas.codec.ByteReader;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,10 +34,6 @@ public final class Peers {
     this.membership = membership;
     this.transport = transport;
     this.patience = patience;
-  }
-
-  public static ByteWriter writeText(ByteWriter out, String text) {
-    return out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
   }
 
   public Member self() {
@@ -114,9 +109,9 @@ public final class Peers {
     ByteReader request = new ByteReader(body.get());
     ByteWriter reply = new ByteWriter();
     try {
-      operation(name, request.readString()).answer(caller, request, writeText(reply, ""));
+      operation(name, request.readString()).answer(caller, request, reply.writeString(""));
     } catch (TidemarkException e) {
-      writeText(writeText(reply.reset(), e.code().name()), e.getMessage());
+      reply.reset().writeString(e.code().name()).writeString(e.getMessage());
     }
     return reply.toArray();
   }
@@ -138,7 +133,8 @@ public final class Peers {
 
   private CompletableFuture<byte[]> send(Member peer, String operation, ByteWriter request) {
     byte[] body =
-        writeText(new ByteWriter(request.size() + 80), peer.secretHash())
+        new ByteWriter(request.size() + 80)
+            .writeString(peer.secretHash())
             .writeRaw(request.toArray())
             .toArray();
     return transport.call(peer.url(), membership.secret(), operation, body);

@@ -3,6 +3,7 @@ package io.tidemark.processor.foreign;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.schemas.avro.AvroValues;
+import io.tidemark.schemas.avro.LogicalNames;
 import io.tidemark.schemas.avro.LogicalValues;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
@@ -28,7 +29,7 @@ enum JsonValues {
     String name = schema.path("name").asText();
     if (name.equals(LogicalValues.CONNECT_DECIMAL) && node.isTextual()) {
       return LogicalValues.decimal(base64(node), schema.path("parameters").path("scale").asLong());
-    } else if (name.equals(LogicalValues.VARIABLE_SCALE_DECIMAL)
+    } else if (name.equals(LogicalNames.VARIABLE_DECIMAL)
         || (this == DEBEZIUM
             && type.kind().isNumeric()
             && node.has("scale")
@@ -67,7 +68,7 @@ enum JsonValues {
         write(item, schema.path("items"), out);
       }
       out.writeEndArray();
-    } else if (node.isObject() && !name.equals(LogicalValues.VARIABLE_SCALE_DECIMAL)) {
+    } else if (node.isObject() && !name.equals(LogicalNames.VARIABLE_DECIMAL)) {
       Map<String, JsonNode> fields = JsonStruct.fieldSchemas(schema);
       out.writeStartObject();
       for (Map.Entry<String, JsonNode> field : node.properties()) {

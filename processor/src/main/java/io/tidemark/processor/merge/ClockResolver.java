@@ -11,7 +11,6 @@ import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.Times;
-import io.tidemark.schemas.type.Values;
 import java.time.LocalDateTime;
 import java.util.List;
 
@@ -60,11 +59,11 @@ final class ClockResolver {
     if (!table.properties().text(TableProperty.ON_LATE).equals("drop")) {
       throw ErrorCode.INVALID_VALUE.error(
           "ROWTIME "
-              + text(time)
+              + Times.text(time)
               + " is earlier than the clock of "
               + table.label()
               + ", which is "
-              + text(clock)
+              + Times.text(clock)
               + ". Set the property 'on_late'='drop' to leave such rows out, or RESET the stream"
               + " to replay.");
     }
@@ -75,11 +74,7 @@ final class ClockResolver {
         + " left out for being earlier than the clock of "
         + table.label()
         + ", which was "
-        + text(clock)
+        + Times.text(clock)
         + ".";
-  }
-
-  private static String text(long time) {
-    return Values.text(Times.ofMicros(time));
   }
 }

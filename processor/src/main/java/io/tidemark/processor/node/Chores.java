@@ -1,5 +1,6 @@
 package io.tidemark.processor.node;
 
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.TidemarkException;
@@ -18,13 +19,7 @@ final class Chores implements AutoCloseable {
   private final Health health;
   private final Supplier<Workspace> workspaces;
   private final ScheduledThreadPoolExecutor executor =
-      new ScheduledThreadPoolExecutor(
-          0,
-          work -> {
-            Thread thread = new Thread(work, "tidemark-chore");
-            thread.setDaemon(true);
-            return thread;
-          });
+      new ScheduledThreadPoolExecutor(0, Daemons.named("chore"));
 
   Chores(Health health, Supplier<Workspace> workspaces) {
     this.health = health;

@@ -163,7 +163,7 @@ final class Standing implements Cluster, Presence, BuiltInRegistry.Registrar {
     if (writer == null) {
       registerAsWriter(subject, text);
     } else {
-      ByteWriter request = Peers.writeText(Peers.writeText(new ByteWriter(), subject), text);
+      ByteWriter request = new ByteWriter().writeString(subject).writeString(text);
       node.peers().ask(writer, REGISTER, request, () -> {});
       catchUp();
     }

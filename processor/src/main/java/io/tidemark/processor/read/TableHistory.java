@@ -61,7 +61,7 @@ final class TableHistory implements History {
               + ", "
               + table.label()
               + " did not exist. Use a time from "
-              + text(head.created())
+              + Times.text(head.created())
               + " on, in UTC.");
     }
     return log.get(start(time));
@@ -132,11 +132,7 @@ final class TableHistory implements History {
             + " has expired. The oldest that can be read is version "
             + oldest
             + ", of "
-            + text(log.timeOf(oldest))
+            + Times.text(log.timeOf(oldest))
             + ". Raise 'acid.data.retain.hours' to keep later versions for longer.");
-  }
-
-  private static String text(long time) {
-    return Values.text(Times.ofMicros(time));
   }
 }

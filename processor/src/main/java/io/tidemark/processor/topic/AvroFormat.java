@@ -6,7 +6,6 @@ import io.tidemark.schemas.avro.Field;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.codec.StoredRow;
 import io.tidemark.schemas.codec.ValueCodec;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +46,9 @@ final class AvroFormat implements RecordFormat {
     writeOptionalRow(before);
     writeOptionalRow(after);
     List.of(Origin.CONNECTOR, origin.project(), origin.schema(), origin.table())
-        .forEach(this::writeString);
+        .forEach(out::writeString);
     out.writeLong(origin.version()).writeLong(origin.millis());
-    writeString(op);
-    return out.writeLong(origin.millis()).toArray();
+    return out.writeString(op).writeLong(origin.millis()).toArray();
   }
 
   private void start(int schemaId) {
@@ -68,9 +66,5 @@ final class AvroFormat implements RecordFormat {
     byte[] row = codec.current(stored);
     int payload = StoredRow.of(row).payload();
     out.writeRaw(row, payload, row.length - payload);
-  }
-
-  private void writeString(String text) {
-    out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
   }
 }

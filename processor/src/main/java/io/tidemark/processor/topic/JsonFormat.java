@@ -1,10 +1,10 @@
 package io.tidemark.processor.topic;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.schemas.avro.Field;
+import io.tidemark.schemas.type.JsonText;
 import io.tidemark.schemas.type.Values;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,11 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plain JSON objects, with the values of the HTTP API. */
 final class JsonFormat implements RecordFormat {
-  private static final JsonFactory JSON = new JsonFactory();
-
-  private interface Content {
-    void writeTo(JsonGenerator out) throws IOException;
-  }
 
   private final RowCodec codec;
   private final List<Field> keyFields;
@@ -91,10 +86,10 @@ final class JsonFormat implements RecordFormat {
     out.writeEndObject();
   }
 
-  private static byte[] render(Content content) {
+  private static byte[] render(JsonText.Content content) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator out = JSON.createGenerator(bytes)) {
-      content.writeTo(out);
+    try (JsonGenerator out = JsonText.FACTORY.createGenerator(bytes)) {
+      content.write(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

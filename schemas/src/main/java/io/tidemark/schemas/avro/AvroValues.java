@@ -153,7 +153,7 @@ public final class AvroValues {
   }
 
   private static boolean isVariableScaleDecimal(Schema schema) {
-    return schema.getFullName().equals(LogicalValues.VARIABLE_SCALE_DECIMAL);
+    return schema.getFullName().equals(LogicalNames.VARIABLE_DECIMAL);
   }
 
   private BigDecimal variableScaleDecimal() throws IOException {

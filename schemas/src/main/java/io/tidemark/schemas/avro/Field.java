@@ -1,7 +1,9 @@
 package io.tidemark.schemas.avro;
 
 import io.tidemark.schemas.type.DataType;
+import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A field of a published record.
@@ -21,5 +23,12 @@ public record Field(String name, String avroName, DataType type, boolean nullabl
   public static String avroName(String name) {
     String mapped = ILLEGAL_CHARACTER.matcher(name).replaceAll("_");
     return isAvroName(mapped) ? mapped : "_" + mapped;
+  }
+
+  /** As {@link #avroName(String)}, for each part of a name with dots. */
+  public static String dottedAvroName(String name) {
+    return Arrays.stream(name.split("\\.", -1))
+        .map(Field::avroName)
+        .collect(Collectors.joining("."));
   }
 }

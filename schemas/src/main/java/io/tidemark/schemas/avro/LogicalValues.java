@@ -16,9 +16,6 @@ import java.time.temporal.ChronoUnit;
 public final class LogicalValues {
   public static final String CONNECT_DECIMAL = "org.apache.kafka.connect.data.Decimal";
 
-  /** A record of {@code scale} and {@code value}. */
-  public static final String VARIABLE_SCALE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
-
   private static final int LONGEST_DECIMAL = 128;
 
   private LogicalValues() {}
@@ -27,21 +24,21 @@ public final class LogicalValues {
   public static Object ofInteger(String logicalType, long number) {
     try {
       return switch (logicalType) {
-        case "date", "org.apache.kafka.connect.data.Date", "io.debezium.time.Date" ->
+        case "date", "org.apache.kafka.connect.data.Date", LogicalNames.DATE ->
             LocalDate.ofEpochDay(number);
         case "timestamp-millis",
             "local-timestamp-millis",
             "org.apache.kafka.connect.data.Timestamp",
-            "io.debezium.time.Timestamp" ->
+            LogicalNames.MILLI_TIMESTAMP ->
             time(number, ChronoUnit.MILLIS);
-        case "timestamp-micros", "local-timestamp-micros", "io.debezium.time.MicroTimestamp" ->
+        case "timestamp-micros", "local-timestamp-micros", LogicalNames.MICRO_TIMESTAMP ->
             time(number, ChronoUnit.MICROS);
-        case "timestamp-nanos", "local-timestamp-nanos", "io.debezium.time.NanoTimestamp" ->
+        case "timestamp-nanos", "local-timestamp-nanos", LogicalNames.NANO_TIMESTAMP ->
             time(number, ChronoUnit.NANOS);
-        case "time-millis", "org.apache.kafka.connect.data.Time", "io.debezium.time.Time" ->
+        case "time-millis", "org.apache.kafka.connect.data.Time", LogicalNames.MILLI_TIME ->
             timeOfDay(number, ChronoUnit.MILLIS);
-        case "time-micros", "io.debezium.time.MicroTime" -> timeOfDay(number, ChronoUnit.MICROS);
-        case "io.debezium.time.NanoTime" -> timeOfDay(number, ChronoUnit.NANOS);
+        case "time-micros", LogicalNames.MICRO_TIME -> timeOfDay(number, ChronoUnit.MICROS);
+        case LogicalNames.NANO_TIME -> timeOfDay(number, ChronoUnit.NANOS);
         default -> number;
       };
     } catch (DateTimeException | ArithmeticException outOfRange) {
@@ -52,7 +49,7 @@ public final class LogicalValues {
 
   /** The text, less the zone that Debezium puts after a date. */
   public static String ofText(String logicalType, String text) {
-    return logicalType.equals("io.debezium.time.IsoDate") ? text.replaceFirst("Z$", "") : text;
+    return logicalType.equals(LogicalNames.ISO_DATE) ? text.replaceFirst("Z$", "") : text;
   }
 
   /** A decimal from its unscaled value in two's complement. */

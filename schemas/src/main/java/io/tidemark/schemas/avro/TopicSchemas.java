@@ -1,9 +1,7 @@
 package io.tidemark.schemas.avro;
 
 import io.tidemark.schemas.type.DataType;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -41,7 +39,7 @@ public final class TopicSchemas {
     return Schema.createRecord(
             "Envelope",
             null,
-            namespace(topic),
+            Field.dottedAvroName(topic),
             false,
             List.of(
                 new Schema.Field("before", row, null, JsonProperties.NULL_VALUE),
@@ -54,13 +52,11 @@ public final class TopicSchemas {
 
   private static Schema record(String name, String topic, List<Field> fields) {
     return Schema.createRecord(
-        name, null, namespace(topic), false, fields.stream().map(TopicSchemas::field).toList());
-  }
-
-  private static String namespace(String topic) {
-    return Arrays.stream(topic.split("\\.", -1))
-        .map(Field::avroName)
-        .collect(Collectors.joining("."));
+        name,
+        null,
+        Field.dottedAvroName(topic),
+        false,
+        fields.stream().map(TopicSchemas::field).toList());
   }
 
   private static Schema.Field field(Field field) {

@@ -1,5 +1,6 @@
 package io.tidemark.schemas.codec;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing, reusable buffer that writes Avro's primitives and big-endian numbers. */
@@ -69,6 +70,11 @@ public final class ByteWriter {
   /** Avro's {@code bytes}: a length, then the content. */
   public ByteWriter writeBytes(byte[] bytes) {
     return writeLong(bytes.length).writeRaw(bytes);
+  }
+
+  /** Avro's {@code string}: its UTF-8, as {@link #writeBytes}. */
+  public ByteWriter writeString(String text) {
+    return writeBytes(text.getBytes(StandardCharsets.UTF_8));
   }
 
   /** Flips every bit from {@code start} on, which reverses the order of an encoded key part. */

@@ -6,7 +6,6 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.Objects;
@@ -41,8 +40,7 @@ public final class ValueCodec {
           out.writeFixed(Long.reverseBytes(Double.doubleToLongBits((Double) value)), Double.BYTES);
       case DECIMAL, UINT64 ->
           out.writeBytes(((BigDecimal) value).setScale(type.scale()).unscaledValue().toByteArray());
-      case STRING, VARCHAR, CHAR, JSON ->
-          out.writeBytes(((String) value).getBytes(StandardCharsets.UTF_8));
+      case STRING, VARCHAR, CHAR, JSON -> out.writeString((String) value);
       case BINARY -> out.writeBytes(((Bytes) value).array());
       case DATE -> out.writeLong(((LocalDate) value).toEpochDay());
       case DATETIME -> out.writeLong(Math.floorDiv(Times.micros((LocalDateTime) value), 1000));

@@ -5,6 +5,7 @@ import static io.tidemark.schemas.registry.RegistrySettings.TRUSTSTORE;
 
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.tls.Pem;
+import io.tidemark.schemas.tls.TlsContexts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -14,11 +15,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.util.Map;
 import java.util.Optional;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the certificates that a registry's settings name. */
@@ -33,27 +30,11 @@ final class KeyStores {
       return Optional.empty();
     }
     try {
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(own == null ? null : keys(own, settings), trust(trusted), null);
-      return Optional.of(context);
+      return Optional.of(TlsContexts.of(own, password(KEYSTORE, settings), trusted));
     } catch (GeneralSecurityException e) {
       throw ErrorCode.INVALID_VALUE.error(
           "The registry's key stores cannot be used (" + e + "). Check their passwords.", e);
     }
-  }
-
-  private static KeyManager[] keys(KeyStore own, Map<String, String> settings)
-      throws GeneralSecurityException {
-    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-    keys.init(own, password(KEYSTORE, settings));
-    return keys.getKeyManagers();
-  }
-
-  private static TrustManager[] trust(@Nullable KeyStore trusted) throws GeneralSecurityException {
-    TrustManagerFactory trust =
-        TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-    trust.init(trusted);
-    return trust.getTrustManagers();
   }
 
   private static @Nullable KeyStore read(String store, Map<String, String> settings) {

@@ -20,7 +20,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Reads PEM files. What is wrong is INVALID_VALUE, and no error shows what a file holds. */
 public final class Pem {
@@ -45,12 +44,7 @@ public final class Pem {
   /** For a client that trusts the file's certificates, and no others. */
   public static SSLContext trusting(Path file) {
     try {
-      TrustManagerFactory trust =
-          TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-      trust.init(trustStore(file));
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
-      return context;
+      return TlsContexts.of(null, null, trustStore(file));
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("Every JVM has TLS", e);
     }

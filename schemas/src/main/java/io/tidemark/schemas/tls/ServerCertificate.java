@@ -15,7 +15,6 @@ import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Arrays;
 import java.util.List;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
 /** The PEM files that a server proves itself with. They may be one file. */
@@ -34,12 +33,7 @@ public record ServerCertificate(Path chain, Path key) {
     try {
       KeyStore store = Pem.emptyStore();
       store.setKeyEntry("server", secret, NO_PASSWORD, certificates.toArray(Certificate[]::new));
-      KeyManagerFactory keys =
-          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      keys.init(store, NO_PASSWORD);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys.getKeyManagers(), null, null);
-      return context;
+      return TlsContexts.of(store, NO_PASSWORD, null);
     } catch (KeyStoreException e) {
       throw Pem.invalid(
           chain + " is not a chain. Put the server's certificate first, and each issuer after it.");

@@ -30,21 +30,23 @@ public final class JsonText {
 
   /** The value at which the parser stands, without spaces and with its numbers as written. */
   public static String compact(JsonParser in) throws IOException {
-    return write(
-        out -> {
-          int depth = 0;
-          for (JsonToken token = in.currentToken(); ; token = in.nextToken()) {
-            if (token.isNumeric()) {
-              out.writeNumber(in.getText());
-            } else {
-              out.copyCurrentEvent(in);
-            }
-            depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-            if (depth == 0) {
-              return;
-            }
-          }
-        });
+    return write(out -> copy(in, out));
+  }
+
+  /**
+   * Copies the value at which the parser stands. Numbers keep their spelling, and so every digit.
+   */
+  public static void copy(JsonParser in, JsonGenerator out) throws IOException {
+    int depth = 0;
+    do {
+      JsonToken token = in.currentToken();
+      if (token.isNumeric()) {
+        out.writeNumber(in.getText());
+      } else {
+        out.copyCurrentEvent(in);
+      }
+      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+    } while (depth > 0 && in.nextToken() != null);
   }
 
   public static String write(Content content) throws IOException {

@@ -1,6 +1,5 @@
 package io.tidemark.schemas.type;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -9,19 +8,13 @@ import java.nio.charset.StandardCharsets;
 
 /** The conversions to the types that hold text. */
 final class TextCasts {
-  private static final JsonFactory JSON = new JsonFactory();
 
   private TextCasts() {}
 
   static String toText(Object value, DataType to) {
     String text = spell(value, to);
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        if (!Character.isSupplementaryCodePoint(text.codePointAt(i))) {
-          throw Casts.invalid(text, to, "It holds half of a surrogate pair. Use valid Unicode.");
-        }
-        i++;
-      }
+    if (!Values.isUnicode(text)) {
+      throw Casts.invalid(text, to, "It holds half of a surrogate pair. Use valid Unicode.");
     }
     int limit = to.precision();
     if (limit > 0 && text.length() > limit) {
@@ -38,7 +31,7 @@ final class TextCasts {
   static String toJson(Object value) {
     String text = toText(value, DataType.JSON);
     String advice = "Use one JSON value, such as {\"a\": 1}, [1] or \"text\".";
-    try (JsonParser parser = JSON.createParser(text)) {
+    try (JsonParser parser = JsonText.FACTORY.createParser(text)) {
       if (parser.nextToken() != null && parser.skipChildren().nextToken() == null) {
         return text;
       }

@@ -26,4 +26,9 @@ public final class Times {
         (int) Math.floorMod(micros, MICROS_PER_SECOND) * 1000,
         ZoneOffset.UTC);
   }
+
+  /** The time as messages spell it. */
+  public static String text(long micros) {
+    return Values.text(ofMicros(micros));
+  }
 }

@@ -57,6 +57,17 @@ public final class Values {
     return Integer.compare(a.length(), b.length());
   }
 
+  /** False if the text holds half of a surrogate pair, which UTF-8 would store as '?'. */
+  public static boolean isUnicode(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The value as replies, DESC and messages spell it. */
   public static String text(@Nullable Object value) {
     if (value == null) {

@@ -2,11 +2,10 @@ package io.tidemark.sql.access;
 
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
-import java.security.SecureRandom;
+import io.tidemark.schemas.secret.Secrets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -24,7 +23,6 @@ public final class TokenFile {
   private static final String HASH_PREFIX = "sha256:";
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._@-]{0,63}");
   private static final Pattern HASH = Pattern.compile(HASH_PREFIX + "[0-9a-fA-F]{64}");
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private final String source;
   private final List<String> lines;
@@ -71,9 +69,7 @@ public final class TokenFile {
 
   /** The prefix lets a scanner for leaked secrets know it. */
   public static String newToken() {
-    byte[] bits = new byte[32];
-    RANDOM.nextBytes(bits);
-    return "tmk_" + HexFormat.of().formatHex(bits);
+    return "tmk_" + Secrets.create();
   }
 
   public List<Grant> grants() {
@@ -100,7 +96,7 @@ public final class TokenFile {
           source + " already has a token named '" + name + "'. Revoke it, or choose another name.");
     }
     return new TokenFile(
-        source, text() + name + " " + role + " " + HASH_PREFIX + Grant.hashOf(token));
+        source, text() + name + " " + role + " " + HASH_PREFIX + Secrets.hash(token));
   }
 
   public TokenFile without(String name) {
@@ -120,7 +116,7 @@ public final class TokenFile {
 
   /** Compares with every line, so that the time says nothing about which one matched. */
   Optional<Grant> find(String token) {
-    String hash = Grant.hashOf(token);
+    String hash = Secrets.hash(token);
     Grant found = null;
     for (Grant grant : grants) {
       found = grant.has(hash) ? grant : found;

@@ -1,6 +1,7 @@
 package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
@@ -16,10 +17,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The requests in progress. Each runs on a thread of its own, never on one of Jetty's, so that
@@ -34,7 +33,7 @@ final class Exchanges implements AutoCloseable {
   private final HttpLimits limits;
   private final ExecutorService workers;
   private final ScheduledExecutorService watcher =
-      Executors.newSingleThreadScheduledExecutor(threads("hangups"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("hangups"));
   private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
 
   @SuppressWarnings("FutureReturnValueIgnored") // Shutting the executor down ends the task.
@@ -48,7 +47,7 @@ final class Exchanges implements AutoCloseable {
             30,
             TimeUnit.SECONDS,
             new SynchronousQueue<>(),
-            threads("request"));
+            Daemons.named("request", Gateway.STACK_BYTES));
     watcher.scheduleWithFixedDelay(
         () -> {
           Hangups.among(List.copyOf(open)).forEach(Exchange::abandon);
@@ -104,15 +103,5 @@ final class Exchanges implements AutoCloseable {
         .completeOnTimeout(null, TO_CANCEL.toMillis(), TimeUnit.MILLISECONDS)
         .join();
     watcher.shutdownNow();
-  }
-
-  private static ThreadFactory threads(String purpose) {
-    AtomicInteger count = new AtomicInteger();
-    return task -> {
-      String name = "tidemark-" + purpose + "-" + count.incrementAndGet();
-      Thread thread = new Thread(null, task, name, Gateway.STACK_BYTES);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }

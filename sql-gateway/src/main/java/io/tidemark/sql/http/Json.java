@@ -3,8 +3,6 @@ package io.tidemark.sql.http;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -66,21 +64,6 @@ final class Json {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  /** Copies the value that the parser is at. Numbers keep their spelling, and so every digit. */
-  static void copy(JsonParser in, JsonGenerator out) throws IOException {
-    int depth = 0;
-    do {
-      JsonToken token = in.currentToken();
-      if (token.isNumeric()) {
-        out.writeNumber(in.getText());
-      } else {
-        out.copyCurrentEvent(in);
-      }
-      depth += token.isStructStart() ? 1 : 0;
-      depth -= token.isStructEnd() ? 1 : 0;
-    } while (depth > 0 && in.nextToken() != null);
   }
 
   static byte[] bytes(Object value) {

@@ -5,6 +5,7 @@ import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.secret.Sha256;
 import io.tidemark.sql.access.Role;
 import io.tidemark.sql.load.LoadFormat;
 import io.tidemark.sql.load.Loader;
@@ -16,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.function.Consumer;
 
 /**
@@ -71,14 +71,12 @@ record LoadRoute(Backend backend) implements Exchange.Route {
     @Override
     public byte[] fingerprint() {
       try (InputStream body = encoding.decode(spool.read())) {
-        MessageDigest digest = MessageDigest.getInstance("SHA-256");
+        MessageDigest digest = Sha256.start();
         digest.update(format.name().getBytes(StandardCharsets.UTF_8));
         body.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
         return digest.digest();
       } catch (IOException e) {
         throw new UncheckedIOException(e);
-      } catch (NoSuchAlgorithmException e) {
-        throw new IllegalStateException("Every JVM has SHA-256", e);
       }
     }
   }

@@ -1,12 +1,12 @@
 package io.tidemark.sql.http;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.JsonText;
+import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.syntax.LongestValue;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,14 +38,11 @@ final class Parameters {
     return values;
   }
 
-  /** Refuses half of a surrogate pair, which JSON can escape but UTF-8 would store as '?'. */
+  /** Refuses half of a surrogate pair, which JSON can escape. */
   static String unicode(String text, String subject) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))
-          && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-        throw ErrorCode.INVALID_VALUE.error(
-            subject + " holds half of a surrogate pair. Send valid Unicode.");
-      }
+    if (!Values.isUnicode(text)) {
+      throw ErrorCode.INVALID_VALUE.error(
+          subject + " holds half of a surrogate pair. Send valid Unicode.");
     }
     return text;
   }
@@ -57,7 +54,7 @@ final class Parameters {
       case VALUE_NUMBER_INT -> json.getNumberValue();
       case VALUE_NUMBER_FLOAT -> fraction(json.getText(), number);
       case VALUE_STRING -> unicode(json.getText(), "Parameter " + number);
-      default -> unicode(structure(json), "Parameter " + number);
+      default -> unicode(JsonText.compact(json), "Parameter " + number);
     };
   }
 
@@ -72,14 +69,5 @@ final class Parameters {
           "Parameter " + number + ", " + digits + ", is too large for a DOUBLE.");
     }
     return value;
-  }
-
-  /** An object or array as its text, with its numbers spelled as they were. */
-  private static String structure(JsonParser json) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {
-      Json.copy(json, out);
-    }
-    return text.toString();
   }
 }

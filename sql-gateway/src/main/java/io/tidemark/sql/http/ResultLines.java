@@ -3,6 +3,7 @@ package io.tidemark.sql.http;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.tidemark.schemas.type.JsonText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -46,7 +47,7 @@ final class ResultLines {
           out,
           () -> {
             out.writeFieldName("row");
-            Json.copy(in, out);
+            JsonText.copy(in, out);
           });
     }
     in.nextToken();
@@ -63,7 +64,7 @@ final class ResultLines {
   private static void copyField(JsonParser in, JsonGenerator out) throws IOException {
     out.writeFieldName(in.currentName());
     in.nextToken();
-    Json.copy(in, out);
+    JsonText.copy(in, out);
     in.nextToken();
   }
 }

@@ -2,12 +2,9 @@ package io.tidemark.sql.job;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.processor.catalog.Job;
-import io.tidemark.schemas.codec.UnreadableRecordException;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.stored.StoredJson;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobDefinition(int version, String sql, Body body, @Nullable String haltedBy) {
   private static final int VERSION = 1;
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final StoredJson<JobDefinition> FORMAT =
+      new StoredJson<>(JobDefinition.class, VERSION, "a job");
 
   /** What the job does. */
   @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -67,16 +65,7 @@ public record JobDefinition(int version, String sql, Body body, @Nullable String
   }
 
   public static JobDefinition of(Job job) {
-    try {
-      JsonNode tree = JSON.readTree(job.definition());
-      if (tree.path("version").asInt() != VERSION) {
-        throw new UnreadableRecordException(
-            "a job has format " + tree.path("version") + ", and this release reads " + VERSION);
-      }
-      return JSON.treeToValue(tree, JobDefinition.class);
-    } catch (JsonProcessingException e) {
-      throw new UnreadableRecordException("a job is malformed: " + e.getOriginalMessage());
-    }
+    return FORMAT.read(job.definition());
   }
 
   /** The job, running from this time on and with no reason left for having stopped. */
@@ -92,7 +81,7 @@ public record JobDefinition(int version, String sql, Body body, @Nullable String
   }
 
   public String text() {
-    return JSON.valueToTree(this).toString();
+    return FORMAT.write(this);
   }
 
   private JobDefinition withHalt(@Nullable String reason) {

@@ -1,6 +1,5 @@
 package io.tidemark.sql.job;
 
-import io.tidemark.processor.cluster.Peers;
 import io.tidemark.schemas.codec.ByteReader;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.TidemarkException;
@@ -23,8 +22,8 @@ final class JobStatus {
   }
 
   void write(ByteWriter out) {
-    Peers.writeText(out, Objects.toString(lastRun, ""));
-    Peers.writeText(out, Objects.toString(lastError, ""));
+    out.writeString(Objects.toString(lastRun, ""));
+    out.writeString(Objects.toString(lastError, ""));
   }
 
   static JobStatus read(ByteReader in) {

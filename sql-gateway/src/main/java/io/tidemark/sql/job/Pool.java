@@ -1,14 +1,13 @@
 package io.tidemark.sql.job;
 
+import io.tidemark.processor.work.Daemons;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.LoggerFactory;
 
 /** The threads that all jobs share: one that keeps time and never blocks, and a few that work. */
@@ -24,7 +23,7 @@ final class Pool implements AutoCloseable {
     // What is handed in after close() belongs to jobs that have been told to stop.
     timer =
         new ScheduledThreadPoolExecutor(
-            1, threads("tidemark-job-timer", 0), new ThreadPoolExecutor.DiscardPolicy());
+            1, Daemons.named("job-timer"), new ThreadPoolExecutor.DiscardPolicy());
     timer.setRemoveOnCancelPolicy(true);
     timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     workers =
@@ -34,7 +33,7 @@ final class Pool implements AutoCloseable {
             IDLE_SECONDS,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            threads("tidemark-job", stackBytes),
+            Daemons.named("job", stackBytes),
             new ThreadPoolExecutor.DiscardPolicy());
     workers.allowCoreThreadTimeOut(true);
   }
@@ -64,14 +63,5 @@ final class Pool implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private static ThreadFactory threads(String name, long stackBytes) {
-    AtomicInteger count = new AtomicInteger();
-    return action -> {
-      Thread thread = new Thread(null, action, name + "-" + count.incrementAndGet(), stackBytes);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 }

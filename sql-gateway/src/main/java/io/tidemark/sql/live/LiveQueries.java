@@ -3,6 +3,7 @@ package io.tidemark.sql.live;
 import io.micrometer.core.instrument.Gauge;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
@@ -16,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +47,8 @@ public final class LiveQueries {
     this.database = database;
     this.limit = limit;
     this.places = new Semaphore(limit);
-    this.workers = pool("tidemark-live-", WORKERS, stackBytes);
-    this.timer = pool("tidemark-live-timer-", 1, 0);
+    this.workers = pool(WORKERS, Daemons.named("live", stackBytes));
+    this.timer = pool(1, Daemons.named("live-timer"));
     Gauge.builder("tidemark.live.queries", running, Set::size)
         .description("The live queries that this node runs")
         .register(database.meters());
@@ -96,16 +98,8 @@ public final class LiveQueries {
     running.forEach(task -> task.tick(nanos));
   }
 
-  private static ScheduledThreadPoolExecutor pool(String name, int size, long stackBytes) {
-    AtomicInteger count = new AtomicInteger();
-    ScheduledThreadPoolExecutor pool =
-        new ScheduledThreadPoolExecutor(
-            size,
-            task -> {
-              Thread thread = new Thread(null, task, name + count.incrementAndGet(), stackBytes);
-              thread.setDaemon(true);
-              return thread;
-            });
+  private static ScheduledThreadPoolExecutor pool(int size, ThreadFactory threads) {
+    ScheduledThreadPoolExecutor pool = new ScheduledThreadPoolExecutor(size, threads);
     pool.setKeepAliveTime(30, TimeUnit.SECONDS);
     pool.allowCoreThreadTimeOut(true);
     return pool;

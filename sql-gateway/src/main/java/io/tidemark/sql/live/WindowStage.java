@@ -57,7 +57,7 @@ final class WindowStage implements Stage {
               + ", which ended more than "
               + lateness.toHours()
               + " hours before the stream's clock, "
-              + Values.text(Times.ofMicros(clock))
+              + Times.text(clock)
               + ", and can no longer be corrected. Leave such rows out with WHERE, or group by"
               + " CAST(ROWTIME AS DATE) or a column, whose groups never close.");
     }

@@ -1,11 +1,8 @@
 package io.tidemark.sql.plan;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidemark.processor.catalog.Catalog;
-import io.tidemark.schemas.codec.UnreadableRecordException;
 import io.tidemark.schemas.error.Position;
+import io.tidemark.schemas.stored.StoredJson;
 import io.tidemark.sql.syntax.Query;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +29,8 @@ public record ViewDefinition(
     @Nullable String comment) {
   static final int VERSION = 1;
 
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final StoredJson<ViewDefinition> FORMAT =
+      new StoredJson<>(ViewDefinition.class, VERSION, "a view");
 
   /**
    * One column of the view.
@@ -42,20 +40,11 @@ public record ViewDefinition(
   public record Output(String name, String source) {}
 
   public static ViewDefinition parse(String definition) {
-    try {
-      JsonNode tree = JSON.readTree(definition);
-      if (tree.path("version").asInt() != VERSION) {
-        throw new UnreadableRecordException(
-            "a view has format " + tree.path("version") + ", and this release reads " + VERSION);
-      }
-      return JSON.treeToValue(tree, ViewDefinition.class);
-    } catch (JsonProcessingException e) {
-      throw new UnreadableRecordException("a view is malformed: " + e.getOriginalMessage());
-    }
+    return FORMAT.read(definition);
   }
 
   String text() {
-    return JSON.valueToTree(this).toString();
+    return FORMAT.write(this);
   }
 
   Tabular query(@Nullable Position use) {

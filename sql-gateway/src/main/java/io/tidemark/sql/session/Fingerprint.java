@@ -1,27 +1,21 @@
 package io.tidemark.sql.session;
 
 import io.tidemark.processor.catalog.Names;
+import io.tidemark.schemas.secret.Sha256;
 import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.plan.Expr;
 import io.tidemark.sql.statement.Scope;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 
 /** A SHA-256 digest of what a request asks for. Receipts store it, so it must never change. */
 final class Fingerprint {
   private static final int CHUNK = 1 << 16;
 
-  private final MessageDigest digest;
+  private final MessageDigest digest = Sha256.start();
 
-  private Fingerprint() {
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JRE has SHA-256", e);
-    }
-  }
+  private Fingerprint() {}
 
   static byte[] of(Request request, Scope scope) {
     Fingerprint fingerprint =

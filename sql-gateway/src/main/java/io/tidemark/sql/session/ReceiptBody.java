@@ -89,8 +89,8 @@ record ReceiptBody(byte[] fingerprint, int unit, byte[] encodedResults) {
     out.writeByte(ROWS).writeLong(rows.names().size());
     for (int i = 0; i < rows.names().size(); i++) {
       DataType type = rows.types().get(i);
-      ValueCodec.write(out, DataType.STRING, rows.names().get(i));
-      ValueCodec.write(out, DataType.STRING, type.kind().name());
+      out.writeString(rows.names().get(i));
+      out.writeString(type.kind().name());
       out.writeLong(type.precision()).writeLong(type.scale());
     }
     out.writeLong(rows.buffer().size());

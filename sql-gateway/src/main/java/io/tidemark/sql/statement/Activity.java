@@ -31,7 +31,7 @@ public final class Activity {
     }
 
     void write(ByteWriter out) {
-      Peers.writeText(Peers.writeText(Peers.writeText(out, id), schema).writeLong(millis), text);
+      out.writeString(id).writeString(schema).writeLong(millis).writeString(text);
     }
   }
 
@@ -87,7 +87,7 @@ public final class Activity {
 
   public void kill(Control.Kill statement, Context context) {
     String id = (String) context.required(statement.query(), DataType.STRING);
-    ByteWriter request = Peers.writeText(new ByteWriter(), id);
+    ByteWriter request = new ByteWriter().writeString(id);
     Runnable check = context.snapshot().workspace()::check;
     if (!killHere(id)
         && peers.others().stream()

@@ -11,7 +11,6 @@ import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
-import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.job.FlowGraph;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Definition.StreamAction;
@@ -99,7 +98,7 @@ record ControlStreams(Definition.ControlStreams statement, Predicate<CatalogObje
           "The clock of "
               + stream.label()
               + " is already at "
-              + Values.text(Times.ofMicros(clock))
+              + Times.text(clock)
               + ", and stays there. Only RESET moves it back.");
     }
   }

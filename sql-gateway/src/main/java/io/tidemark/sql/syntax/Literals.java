@@ -4,6 +4,7 @@ import static io.tidemark.schemas.error.ErrorCode.INVALID_VALUE;
 
 import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.schemas.type.Values;
 import io.tidemark.sql.syntax.grammar.TidemarkParser;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -124,11 +125,12 @@ public final class Literals {
         i += next == quote ? 2 : 1;
       }
     }
-    if (value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+    String unescaped = value.toString();
+    if (!Values.isUnicode(unescaped)) {
       throw INVALID_VALUE.error(
           "A string holds half of a surrogate pair. Escape both halves, or write the character.");
     }
-    return value.toString();
+    return unescaped;
   }
 
   /** An unknown escape keeps its backslash, so that patterns such as '\d' and '\%' work. */

@@ -1,4 +1,4 @@
-package io.tidemark.connect.plugin;
+package io.tidemark.schemas.avro;
 
 /**
  * The logical types that Connect lacks, under Debezium's names for them, which many sinks know.
