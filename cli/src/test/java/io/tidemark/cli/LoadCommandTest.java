@@ -61,7 +61,7 @@ class LoadCommandTest {
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err())
         .startsWith("tidemark: Line 50002, column 2 (n): '300'")
-        .endsWith("Nothing was loaded.\n");
+        .endsWith(" Nothing was loaded.\n");
     assertThat(load("id,n\n1,2\n", "--into", "narrow").out()).contains("1 affected, version 2");
   }
 
@@ -101,6 +101,14 @@ class LoadCommandTest {
         "events");
     assertThat(rows("SELECT n, body FROM events ORDER BY id"))
         .containsExactly(List.of(5L, "{\"a\":[1.50]}"), Arrays.asList(null, "7"));
+  }
+
+  @Test
+  void aNativeStreamTakesItsRowsTimesFromTheFile() {
+    rows("CREATE STREAM scans (sku STRING)");
+    assertThat(load("rowtime,sku\n31 Jan 2026 08:00,nut\n", "--into", "scans").status()).isZero();
+    assertThat(rows("SELECT ROWTIME, sku FROM scans"))
+        .containsExactly(List.of("2026-01-31 08:00:00", "nut"));
   }
 
   @Test

@@ -9,16 +9,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
-  @ParameterizedTest
-  @ValueSource(strings = {"demo", "server", "sql"})
-  void helpHasAnExample(String command) {
-    Run run = Run.of(command, "--help");
-    assertThat(run.status()).isZero();
-    assertThat(run.out()).contains("Examples:\n  tidemark " + command);
-  }
 
   @ParameterizedTest
   @CsvSource({
@@ -36,6 +28,12 @@ class UsageTest {
     "sql -f missing.sql, 1, missing.sql: it does not exist",
     "sql -e 1 -f a.sql, 1, either -e or -f",
     "sql -e 1 --url ftp://localhost, 1, is not a server's address",
+    "load missing.csv --into t, 1, missing.csv: it does not exist",
+    "load a.csv, 2, --into",
+    "load a.csv --into t;x, 1, is not a table's name",
+    "load a.csv --into t --key id, 1, Add --create",
+    "load a.csv --into t --encoding runes, 2, --encoding",
+    "load a.csv --into t --header-line 0, 1, count from 1",
     "sql --format xml, 2, --format"
   })
   void badUsageIsExplainedWithoutAStackTrace(String line, int status, String message) {

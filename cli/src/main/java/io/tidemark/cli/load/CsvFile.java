@@ -202,7 +202,7 @@ final class CsvFile implements TextFile {
             i + 1,
             i < names.size()
                 ? "The header has no name for this value. Name its column, leave it out with --ignore-extra-columns, or choose the header with --header-line."
-                : "The row has more fields than the header. Quote those that hold the delimiter, or choose the header with --header-line.");
+                : "The row has more fields than the header. Quote those that hold the delimiter, or settle the layout with --delimiter or --header-line.");
       }
       if (field != null && (field.indexOf('\n') >= 0 || field.indexOf('\r') >= 0)) {
         line += LINE_BREAK.matcher(field).results().count();

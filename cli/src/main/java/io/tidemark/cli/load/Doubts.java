@@ -1,8 +1,10 @@
 package io.tidemark.cli.load;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +27,13 @@ final class Doubts {
     List<DecimalMark> proven = proven(all, it -> it.marks);
     for (Spelling column : all) {
       Cell doubt = column.marks.doubt();
-      if (proven.size() == 1) {
-        column.marks.choose(proven.get(0));
-      } else if (proven.isEmpty() && usual != null && !column.commas) {
-        column.marks.choose(usual);
+      // Custom counts as a witness, so that a list such as "1,2" cannot turn 1.234 into 1234.
+      Set<DecimalMark> favoured = new HashSet<>(proven);
+      if (usual != null && !column.commas) {
+        favoured.add(usual);
+      }
+      if (favoured.size() == 1) {
+        column.marks.choose(favoured.iterator().next());
       }
       if (doubt != null && column.marks.doubt() != null) {
         String text = Spelling.bare(Objects.requireNonNull(doubt.text()));

@@ -117,6 +117,7 @@ public final class FileLoad {
 
   private Columns columns() {
     try {
+      table.checkWritable();
       return table.columns();
     } catch (SqlException e) {
       if (e.code().equals("OBJECT_NOT_FOUND") && !table.exists()) {

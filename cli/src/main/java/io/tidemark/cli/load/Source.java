@@ -8,6 +8,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -46,7 +47,7 @@ final class Source implements Closeable {
     try (InputStream in = piped ? standardInput : Files.newInputStream(file)) {
       Path copy = Files.createTempFile("tidemark-load", null);
       copy.toFile().deleteOnExit();
-      try (var out = Files.newOutputStream(copy)) {
+      try (OutputStream out = Files.newOutputStream(copy)) {
         in.transferTo(out);
       }
       return new Source(file, copy, progress);

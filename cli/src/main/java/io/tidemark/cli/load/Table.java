@@ -50,7 +50,26 @@ public record Table(Client client, Duration timeout, String schema, String name)
     for (Column column : run("SELECT * FROM " + Quoting.name(name) + " LIMIT 0").columns()) {
       types.put(column.name(), type(column.type()));
     }
+    if (isNativeStream()) {
+      types.put("ROWTIME", DataType.TIMESTAMP);
+    }
     return new Columns(types);
+  }
+
+  /** Its time can be written, though {@code *} leaves it out. */
+  private boolean isNativeStream() {
+    return !run(
+            "SELECT 1 FROM information_schema.tables WHERE table_type = 'NATIVE STREAM'"
+                + " AND lower(table_schema) = lower(?) AND lower(table_name) = lower(?)",
+            schema,
+            name)
+        .rows()
+        .isEmpty();
+  }
+
+  /** Loads no rows, and so fails at once where a long file would fail only after it was read. */
+  void checkWritable() {
+    load(Load.Format.JSON_LINES, InputStream::nullInputStream);
   }
 
   static DataType type(String text) {
@@ -101,7 +120,7 @@ public record Table(Client client, Duration timeout, String schema, String name)
     return client.load(Load.of(schema, name, format, body).withTimeout(timeout));
   }
 
-  private Result run(String sql) {
-    return client.execute(Request.of(sql).withSchema(schema).withTimeout(timeout)).get(0);
+  private Result run(String sql, Object... params) {
+    return client.execute(Request.of(sql, params).withSchema(schema).withTimeout(timeout)).get(0);
   }
 }

@@ -144,6 +144,8 @@ class ValuesTest {
 
   @Test
   void columnsThatDisagreeSettleNothing() {
+    assertThatThrownBy(() -> Loaded.of("", "weight,sizes\n1.234,\"1,2\"\n"))
+        .hasMessageContaining("--decimal");
     assertThatThrownBy(() -> Loaded.of("", "a,b,c\n1.234,2.5,\"2,5\"\n"))
         .hasMessageContaining("--decimal");
     assertThatThrownBy(() -> Loaded.of("", "a,b,c\n3/4/2026,1/31/2026,31/1/2026\n"))
