@@ -50,6 +50,12 @@ class LauncherTest {
   }
 
   @Test
+  void onlyAJavaThatKnowsThemGetsTheNativeAccessFlags() throws Exception {
+    assertThat(launch(Map.of("VERSION", "25+36"))).contains("[--enable-native-access=");
+    assertThat(launch(Map.of("VERSION", "21.0.4"))).doesNotContain("-access=");
+  }
+
+  @Test
   void anUnpackedReleaseNeverBuilds() throws Exception {
     Files.delete(checkout.resolve("pom.xml"));
     assertThat(launch(Map.of())).contains("There is no tidemark.jar").doesNotContain("Building");

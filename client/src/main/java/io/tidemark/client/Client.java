@@ -143,7 +143,12 @@ public final class Client {
               + ". Check the address, or start a server with 'tidemark server'.",
           e);
     } catch (IOException e) {
-      throw Replies.broken(e);
+      throw metPlainHttp(e)
+          ? SqlException.of(
+              "UNAVAILABLE",
+              url + " does not speak TLS. Begin the address with http://, or check its port.",
+              e)
+          : Replies.broken(e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Replies.broken(new IOException(e));
@@ -188,6 +193,13 @@ public final class Client {
             + response.statusCode()
             + ", but not as Tidemark does. Check the address.",
         null);
+  }
+
+  /** The JDK reports this failed handshake by its message alone. */
+  private static boolean metPlainHttp(@Nullable Throwable e) {
+    return e != null
+        && (String.valueOf(e.getMessage()).contains("plaintext connection")
+            || metPlainHttp(e.getCause()));
   }
 
   private static String table(String schema, String table) {

@@ -2,6 +2,7 @@ package io.tidemark.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
@@ -64,6 +65,23 @@ class ClientTest {
         .contains(
             "[0.00000000000000000001,-9223372036854775808,null,\"1970-01-01 00:01:00.000001\"]")
         .contains("\"timeoutMs\":2000");
+  }
+
+  @Test
+  void aServerWithoutTlsHasCommittedNothing() throws Exception {
+    FutureTask<Socket> server =
+        new FutureTask<>(
+            () -> {
+              Socket socket = listener.accept();
+              socket.getOutputStream().write(whole(400, "{}").getBytes(UTF_8));
+              return socket;
+            });
+    new Thread(server).start();
+    Client secure = Client.of(URI.create("https://localhost:" + listener.getLocalPort()));
+
+    assertThatThrownBy(() -> secure.execute(Request.of("SELECT 1")))
+        .hasMessageContaining("does not speak TLS");
+    server.get().close();
   }
 
   @Test
