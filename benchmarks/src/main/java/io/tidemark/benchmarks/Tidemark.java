@@ -16,12 +16,15 @@ final class Tidemark implements Contender {
     return TidemarkTable.create(server.port, name);
   }
 
-  /** Each table gets a row, which its stream is yet to give. */
+  /** Each table gets a row. Half of the streams are yet to give it, and half are caught up. */
   void createTablesWithStreams(int count) throws IOException {
     for (int i = 0; i < count; i++) {
       try (TidemarkTable table = create("other_" + i)) {
-        table.createStream();
         table.upsert(new Model(1).rows(0, 1));
+        table.createStream();
+        if (i % 2 == 0) {
+          table.upsert(new Model(1).updateAny(1));
+        }
       }
     }
   }
