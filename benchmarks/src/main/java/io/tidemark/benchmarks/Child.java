@@ -43,6 +43,10 @@ final class Child implements Closeable {
   public void close() {
     process.destroy();
     process.onExit().completeOnTimeout(process, 30, TimeUnit.SECONDS).join();
+    kill();
+  }
+
+  void kill() {
     process.destroyForcibly().onExit().join();
   }
 }

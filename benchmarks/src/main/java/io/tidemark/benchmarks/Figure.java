@@ -19,7 +19,11 @@ enum Figure {
   LARGE_CONSUME("Scale, W3 on the large table, p50 ms"),
   UNCROWDED_COMMIT("Scale, W2 before many tables, p50 ms"),
   CROWDED_COMMIT("Scale, W2 among many tables, p50 ms"),
-  CROWDED_IDLE("Scale, idle among many tables, % of a core");
+  CROWDED_IDLE("Scale, idle among many tables, % of a core"),
+  RESTART("Restart after kill -9, s"),
+  LARGE_RESTART("Restart after kill -9, large table, s"),
+  REBUILD("Restart without local state, s"),
+  LARGE_REBUILD("Restart without local state, large table, s");
 
   final String title;
 

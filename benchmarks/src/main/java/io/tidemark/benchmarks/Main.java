@@ -1,15 +1,12 @@
 package io.tidemark.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.function.ObjDoubleConsumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,13 +26,14 @@ final class Main implements Callable<Integer> {
       names = "--workloads",
       split = ",",
       paramLabel = "NAME",
-      description = "Which to run. W1A always does, as it fills the table.")
-  Set<Workload> workloads = EnumSet.allOf(Workload.class);
+      description =
+          "Which to run. W1A runs with any other, as it fills the table. RESTARTS, of TIDEMARK_FSYNC, runs only if named.")
+  Set<Workload> workloads = EnumSet.complementOf(EnumSet.of(Workload.RESTARTS));
 
   @Option(names = "--rows", paramLabel = "N", description = "The table's size.")
   int rows = 1_000_000;
 
-  @Option(names = "--large-rows", paramLabel = "N", description = "Its size in SCALE_ROWS.")
+  @Option(names = "--large-rows", paramLabel = "N", description = "The large table's size.")
   int largeRows = 10_000_000;
 
   @Option(names = "--tables", paramLabel = "N", description = "Tables and streams in SCALE_TABLES.")
@@ -45,7 +43,7 @@ final class Main implements Callable<Integer> {
       names = "--seconds",
       paramLabel = "S",
       description = "How long each of W2 to W6 is warmed up, and then measured.")
-  double seconds = 4;
+  double seconds = 3;
 
   @Option(names = "--tidemark", paramLabel = "FILE", description = "The tidemark command.")
   Path launcher = Path.of(System.getProperty("tidemark.launcher", "tidemark"));
@@ -75,15 +73,10 @@ final class Main implements Callable<Integer> {
     }
     int status = 0;
     for (Entrant entrant : EnumSet.copyOf(entrants)) {
-      // PostgreSQL may run as another user, who must be able to reach its data.
-      Path directory =
-          Files.createTempDirectory(
-              workDirectory.toAbsolutePath(),
-              "tidemark-benchmark",
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx--x--x")));
+      Path directory = Directories.createIn(workDirectory);
       try {
         measure(entrant, directory);
-        delete(directory);
+        Directories.delete(directory);
       } catch (Exception e) {
         System.err.println(entrant.title + " failed. Its data and logs are in " + directory + ".");
         e.printStackTrace(System.err);
@@ -99,12 +92,22 @@ final class Main implements Callable<Integer> {
     Round.Plan plan =
         new Round.Plan(
             workloads, rows, largeRows, tables, Duration.ofMillis((long) (seconds * 1e3)));
-    try (Contender system = entrant.start(launcher.toAbsolutePath(), directory)) {
-      Round round = new Round(system, plan, (figure, value) -> note(entrant, figure, value));
-      round.run();
-      if (entrant == Entrant.TIDEMARK) {
-        round.scale((Tidemark) system);
+    Path command = launcher.toAbsolutePath();
+    ObjDoubleConsumer<Figure> figures = (figure, value) -> note(entrant, figure, value);
+    if (!workloads.equals(Set.of(Workload.RESTARTS))) {
+      try (Contender system = entrant.start(command, directory)) {
+        Round round = new Round(system, plan, figures);
+        round.run();
+        if (entrant == Entrant.TIDEMARK) {
+          round.scale((Tidemark) system);
+        }
       }
+    }
+    if (workloads.contains(Workload.RESTARTS) && entrant == Entrant.TIDEMARK_FSYNC) {
+      new Restarts(command, directory.resolve("small"), rows)
+          .run(Figure.RESTART, Figure.REBUILD, figures);
+      new Restarts(command, directory.resolve("large"), largeRows)
+          .run(Figure.LARGE_RESTART, Figure.LARGE_REBUILD, figures);
     }
   }
 
@@ -116,13 +119,5 @@ final class Main implements Callable<Integer> {
         entrant.title,
         figure.title,
         Report.number(value));
-  }
-
-  private static void delete(Path directory) throws IOException {
-    try (Stream<Path> paths = Files.walk(directory)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    }
   }
 }

@@ -26,6 +26,10 @@ final class TidemarkServer implements Closeable {
     child = new Child(command, directory.resolve("output"), "Tidemark is ready");
   }
 
+  void kill() {
+    child.kill();
+  }
+
   Duration cpuTime() {
     return child.cpuTime();
   }

@@ -20,7 +20,7 @@ final class TidemarkTable implements Table.Shared, Table.Keyed, Table.Versioned,
   private List<Row> probes = List.of();
   private long version;
 
-  private TidemarkTable(int port, String name) throws IOException {
+  TidemarkTable(int port, String name) throws IOException {
     this.port = port;
     this.name = name;
     connection = new TidemarkConnection(port);

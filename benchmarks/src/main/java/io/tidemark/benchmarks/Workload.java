@@ -1,6 +1,6 @@
 package io.tidemark.benchmarks;
 
-/** What can be chosen to run. W1a always runs, because it fills the table. */
+/** What can be chosen to run. */
 enum Workload {
   W1A,
   W1B,
@@ -11,5 +11,6 @@ enum Workload {
   W5,
   W6,
   SCALE_ROWS,
-  SCALE_TABLES
+  SCALE_TABLES,
+  RESTARTS
 }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 /** The workloads on one table, the same for every system, with every answer checked. */
 final class Workloads {
   static final int CLIENTS = 64;
-  private static final int ROWS_A_COMMIT = 10_000;
+  static final int ROWS_A_COMMIT = 10_000;
 
   private final Table table;
   private final Model model;
