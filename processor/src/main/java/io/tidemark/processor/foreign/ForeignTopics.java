@@ -108,27 +108,22 @@ public final class ForeignTopics implements AutoCloseable {
         reader(
             stream, positionAt(stream, stream.options().startTime().orElse(null)), ReadOrder.ANY);
     Map<Integer, Long> ends = ends(stream.options().topic());
-    return new Cursor() {
-      @Override
-      public @Nullable Batch next() {
-        List<Object[]> rows = new ArrayList<>();
-        while (rows.isEmpty()) {
-          workspace.check();
-          List<ForeignRecord> records = reader.read(ends);
-          if (records == null) {
-            return null;
+    return Cursor.of(
+        () -> {
+          List<Object[]> rows = new ArrayList<>();
+          while (rows.isEmpty()) {
+            workspace.check();
+            List<ForeignRecord> records = reader.read(ends);
+            if (records == null) {
+              return null;
+            }
+            workspace.countRowsRead(records.size());
+            records.stream()
+                .filter(record -> !(record.isBad() && stream.options().sendsDeadLetters()))
+                .forEach(record -> rows.add(record.row().values()));
           }
-          workspace.countRowsRead(records.size());
-          records.stream()
-              .filter(record -> !(record.isBad() && stream.options().sendsDeadLetters()))
-              .forEach(record -> rows.add(record.row().values()));
-        }
-        return Batch.of(rows);
-      }
-
-      @Override
-      public void close() {}
-    };
+          return Batch.of(rows);
+        });
   }
 
   /** Wakes the feeds whose topic has grown, or whose stream may be gone. For one thread. */

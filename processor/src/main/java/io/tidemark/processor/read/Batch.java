@@ -2,6 +2,7 @@ package io.tidemark.processor.read;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Some signed rows, at least one. The receiver owns the list and the arrays.
@@ -14,5 +15,14 @@ public record Batch(List<Object[]> rows, BitSet retracted) {
 
   public static Batch of(List<Object[]> rows) {
     return new Batch(rows, new BitSet());
+  }
+
+  List<Object[]> entering() {
+    return retracted.isEmpty()
+        ? rows
+        : IntStream.range(0, rows.size())
+            .filter(i -> !retracted.get(i))
+            .mapToObj(rows::get)
+            .toList();
   }
 }

@@ -122,7 +122,7 @@ final class ChangeCursors {
 
   private Source<DatedChange> changes(long after, long upTo) {
     if (after >= upTo) {
-      return () -> null;
+      return Source.empty();
     }
     long table = context.table().id();
     return MergedSource.of(

@@ -1,22 +1,35 @@
 package io.tidemark.processor.read;
 
+import io.tidemark.processor.work.Source;
 import org.jspecify.annotations.Nullable;
 
 /** Pulls bounded batches of signed rows. Cancelling its workspace makes the next pull throw. */
-public interface Cursor extends AutoCloseable {
-  Cursor EMPTY =
-      new Cursor() {
-        @Override
-        public @Nullable Batch next() {
-          return null;
-        }
+public interface Cursor extends Source<Batch>, AutoCloseable {
+  Cursor EMPTY = of(Source.empty());
 
-        @Override
-        public void close() {}
-      };
+  /** Batches that hold nothing which must be freed. */
+  static Cursor of(Source<Batch> batches) {
+    return of(batches, () -> {});
+  }
 
-  /** The next batch, or null from the end on. */
-  @Nullable Batch next();
+  static Cursor of(Source<Batch> batches, Runnable onClose) {
+    return new Cursor() {
+      @Override
+      public @Nullable Batch next() {
+        return batches.next();
+      }
+
+      @Override
+      public void close() {
+        onClose.run();
+      }
+    };
+  }
+
+  /** The rows that enter, one by one. The caller still closes the cursor. */
+  default Source<Object[]> rows() {
+    return flatMap(batch -> Source.of(batch.entering()));
+  }
 
   @Override
   void close();

@@ -7,7 +7,6 @@ import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.processor.commit.Written;
 import io.tidemark.processor.merge.Absent;
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.KeyRange;
 import io.tidemark.processor.work.Reservation;
@@ -107,12 +106,13 @@ public final class NextVersion implements AutoCloseable {
     table.keyPositions().forEach(key::set);
     Object[] doomed = versioned.clone();
     try (Cursor stored = transaction.current(table).scan(KeyRange.ALL, key)) {
-      for (Batch batch = stored.next(); batch != null; batch = stored.next()) {
-        for (Object[] row : batch.rows()) {
-          key.stream().forEach(part -> doomed[part] = row[part]);
-          writer.deleteVersioned(doomed);
-        }
-      }
+      stored
+          .rows()
+          .forEach(
+              row -> {
+                key.stream().forEach(part -> doomed[part] = row[part]);
+                writer.deleteVersioned(doomed);
+              });
     }
     return true;
   }

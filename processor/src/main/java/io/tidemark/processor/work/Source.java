@@ -1,9 +1,11 @@
 package io.tidemark.processor.work;
 
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Items pulled one at a time. */
@@ -11,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 public interface Source<T> {
   /** The next item, or null from the end on. */
   @Nullable T next();
+
+  static <T> Source<T> empty() {
+    return () -> null;
+  }
 
   static <T> Source<T> of(Iterable<T> items) {
     Iterator<T> iterator = items.iterator();
@@ -40,11 +46,30 @@ public interface Source<T> {
     };
   }
 
+  /** At most {@code count} items, after the first {@code offset}. */
+  default Source<T> slice(long offset, long count) {
+    long[] pulled = {0};
+    return () -> {
+      while (pulled[0] - offset < count) {
+        T item = next();
+        if (item == null || pulled[0]++ >= offset) {
+          return item;
+        }
+      }
+      return null;
+    };
+  }
+
+  /** These items, then those of a source that is not asked for until then. */
+  default Source<T> then(Supplier<Source<T>> rest) {
+    return of(List.<Supplier<Source<T>>>of(() -> this, rest)).flatMap(Supplier::get);
+  }
+
   /** The items of each item's expansion, in turn. */
   default <U> Source<U> flatMap(Function<T, Source<U>> expansion) {
     Source<T> outer = this;
     return new Source<>() {
-      private Source<U> inner = () -> null;
+      private Source<U> inner = empty();
 
       @Override
       public @Nullable U next() {

@@ -80,8 +80,7 @@ final class AnyTest {
   private Function<Object[], Source<Object[]>> index(Source<Object[]> rows) {
     RowIndex index = new RowIndex(execution, execution.resources(), keys.types(), types);
     RowBuffer keyless = new RowBuffer(execution, execution.resources(), types, "a subquery");
-    Rows.forEach(
-        rows,
+    rows.forEach(
         row -> {
           Object[] key = keys.right(row);
           if (key == null) {
@@ -92,19 +91,17 @@ final class AnyTest {
     return values -> {
       boolean hasNull = Rows.hasNull(values);
       Source<Object[]> candidates =
-          Rows.then(
-              (hasNull ? index.all() : index.find(keys.left(values))).map(RowIndex.Held::row),
-              keyless::read);
+          (hasNull ? index.all() : index.find(keys.left(values)))
+              .map(RowIndex.Held::row)
+              .then(keyless::read);
       // No true can follow a NULL here, so the first row that is not false decides.
-      return Rows.slice(
-          candidates.filter(row -> !Boolean.FALSE.equals(compare(values, row))), 0, 1);
+      return candidates.filter(row -> !Boolean.FALSE.equals(compare(values, row))).slice(0, 1);
     };
   }
 
   private static Function<Object[], Source<Object[]>> extremes(Source<Object[]> rows) {
     Object[][] lowHighNull = new Object[3][];
-    Rows.forEach(
-        rows,
+    rows.forEach(
         row -> {
           if (row[0] == null) {
             lowHighNull[2] = row;

@@ -46,7 +46,7 @@ final class Deduplicator {
     seen.clear();
     memory.clear();
     if (deferred == null) {
-      return Rows.none();
+      return Source.empty();
     }
     Runs runs = new Runs(execution.checked(deferred.read()));
     Source<Entry> distinct = runs::peek;

@@ -1,6 +1,5 @@
 package io.tidemark.sql.execute;
 
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Source;
@@ -60,7 +59,7 @@ final class Execution {
   Source<Object[]> rows(Cursor cursor, Resources owner) {
     Resources own = owner.nested();
     own.add(cursor::close);
-    Source<Batch> batches = cursor::next;
-    return own.closingAfter(checked(batches.flatMap(batch -> Source.of(batch.rows()))));
+
+    return own.closingAfter(checked(cursor.rows()));
   }
 }

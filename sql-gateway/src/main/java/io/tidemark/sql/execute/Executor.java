@@ -49,7 +49,7 @@ public final class Executor {
 
     @Override
     public void close() {
-      rows = Rows.none();
+      rows = Source.empty();
       execution.resources().close();
     }
   }

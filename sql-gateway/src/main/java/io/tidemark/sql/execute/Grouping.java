@@ -40,7 +40,7 @@ final class Grouping implements Operator {
     Source<Object[]> rows = input.open(owner);
     if (aggregates.isEmpty() && !plan.keys().isEmpty()) {
       Deduplicator distinct = new Deduplicator(execution, owner, keyCodec);
-      return Rows.then(rows.map(key).filter(distinct::offer), distinct::rest);
+      return rows.map(key).filter(distinct::offer).then(distinct::rest);
     }
     Groups groups = new Groups(execution, owner.nested(), aggregates);
     if (plan.keys().isEmpty()) {
@@ -48,8 +48,7 @@ final class Grouping implements Operator {
     }
     RowCodec rowCodec = new RowCodec(plan.input().types());
     SortedBuffer later = owner.sorter(execution.workspace(), Groups.PURPOSE);
-    Rows.forEach(
-        rows,
+    rows.forEach(
         row -> {
           Object[] values = key.apply(row);
           Groups.Group group = groups.find(values);
@@ -62,7 +61,7 @@ final class Grouping implements Operator {
             later.add(keyCodec.key(values), out.toArray());
           }
         });
-    return Rows.then(groups.finish(), () -> sorted(later, rowCodec, owner));
+    return groups.finish().then(() -> sorted(later, rowCodec, owner));
   }
 
   private Source<Object[]> sorted(SortedBuffer buffer, RowCodec rowCodec, Resources owner) {
@@ -84,7 +83,7 @@ final class Grouping implements Operator {
 
   private static Source<Object[]> single(Groups groups, Object[] key, Source<Object[]> rows) {
     Groups.Group group = Objects.requireNonNull(groups.find(key));
-    Rows.forEach(rows, row -> groups.add(group, row));
+    rows.forEach(row -> groups.add(group, row));
     return groups.finish();
   }
 }

@@ -137,10 +137,10 @@ final class Groups {
 
     void finish() {
       if (ordered != null) {
-        Rows.forEach(execution.checked(ordered.read()), it -> offer(numbered.decode(it.value())));
+        execution.checked(ordered.read()).forEach(it -> offer(numbered.decode(it.value())));
       }
       if (distinct != null) {
-        Rows.forEach(distinct.rest(), this::accumulate);
+        distinct.rest().forEach(this::accumulate);
       }
     }
 

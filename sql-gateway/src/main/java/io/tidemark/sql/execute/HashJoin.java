@@ -40,30 +40,30 @@ final class HashJoin implements Operator {
     if (plan.kind() == JoinKind.FULL) {
       return full(index, owner);
     }
-    Rows.forEach(right.open(owner), row -> index.add(keys.right(row), row));
+    right.open(owner).forEach(row -> index.add(keys.right(row), row));
     boolean needsMatch = plan.kind() == JoinKind.INNER || plan.kind() == JoinKind.SEMI;
-    return needsMatch && index.size() == 0 ? Rows.none() : probe(index, held -> {}, owner);
+    return needsMatch && index.size() == 0 ? Source.empty() : probe(index, held -> {}, owner);
   }
 
   private Source<Object[]> full(RowIndex index, Resources owner) {
     RowBuffer keyless = new RowBuffer(execution, owner, plan.right().types(), PURPOSE);
-    Rows.forEach(
-        right.open(owner),
-        row -> {
-          Object[] key = keys.right(row);
-          if (key == null) {
-            keyless.add(row);
-          }
-          index.add(key, row);
-        });
+    right
+        .open(owner)
+        .forEach(
+            row -> {
+              Object[] key = keys.right(row);
+              if (key == null) {
+                keyless.add(row);
+              }
+              index.add(key, row);
+            });
     owner.reserve(execution.workspace(), PURPOSE).grow(index.size() / Byte.SIZE);
     BitSet matched = new BitSet(Math.toIntExact(index.size()));
     Object[] noLeft = new Object[plan.left().width()];
     Source<Object[]> unmatched =
         index.all().filter(held -> !matched.get((int) held.number())).map(RowIndex.Held::row);
-    return Rows.then(
-        probe(index, held -> matched.set((int) held.number()), owner),
-        () -> Rows.then(unmatched, keyless::read).map(row -> Rows.concat(noLeft, row)));
+    return probe(index, held -> matched.set((int) held.number()), owner)
+        .then(() -> unmatched.then(keyless::read).map(row -> Rows.concat(noLeft, row)));
   }
 
   private Source<Object[]> probe(RowIndex index, Consumer<RowIndex.Held> onMatch, Resources owner) {
@@ -81,13 +81,12 @@ final class HashJoin implements Operator {
             row -> {
               Object[] key = keys.left(row);
               if (key == null) {
-                return join.apply(row, Rows.none());
+                return join.apply(row, Source.empty());
               }
               sorted.add(keyCodec.key(key), rowCodec.encode(row));
-              return Rows.none();
+              return Source.empty();
             });
-    return Rows.then(
-        keyless,
+    return keyless.then(
         () -> {
           Function<byte[], Source<RowIndex.Held>> matches = index.merging();
           return execution

@@ -66,7 +66,7 @@ final class LookupJoin implements Operator {
     Object[] prefix = key.apply(row);
     Source<Object[]> found =
         Rows.hasNull(prefix)
-            ? Rows.none()
+            ? Source.empty()
             : execution.rows(
                 table.scan(KeyRange.prefix(Arrays.asList(prefix)), scan.columns()), own);
     return own.closingAfter(join(row, found));

@@ -23,11 +23,11 @@ record Matching(JoinKind kind, Evaluator condition, int rightWidth) {
     }
     Object[] first = pairs.next();
     if (!kind.keepsRight()) {
-      return (first != null) == (kind == JoinKind.SEMI) ? Rows.one(left) : Rows.none();
+      return (first != null) == (kind == JoinKind.SEMI) ? Rows.one(left) : Source.empty();
     }
     return first == null
         ? Rows.one(Arrays.copyOf(left, left.length + rightWidth))
-        : Rows.then(Rows.one(first), () -> pairs);
+        : Rows.one(first).then(() -> pairs);
   }
 
   /** {@code onMatch} hears of each candidate that matches. */

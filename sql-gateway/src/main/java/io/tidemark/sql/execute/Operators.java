@@ -115,8 +115,8 @@ final class Operators {
     Operator input = compile(limit.input());
     return owner ->
         limit.count() == 0
-            ? Rows.none()
-            : Rows.slice(input.open(owner), limit.offset(), limit.count());
+            ? Source.empty()
+            : input.open(owner).slice(limit.offset(), limit.count());
   }
 
   private Operator kept(Plan.Kept kept) {
@@ -127,7 +127,7 @@ final class Operators {
             () -> {
               Resources owner = execution.resources();
               RowIndex rows = new RowIndex(execution, owner, keys.types(), kept.types());
-              Rows.forEach(input.open(owner), row -> rows.add(keys.left(row), row));
+              input.open(owner).forEach(row -> rows.add(keys.left(row), row));
               return rows;
             });
     return owner -> index.get().find(keys.right(Evaluator.NO_ROW)).map(RowIndex.Held::row);

@@ -42,7 +42,8 @@ final class Recursion {
         };
     Reservation memory = owner.reserve(execution.workspace(), PURPOSE);
     Set<RowKey> seen = new HashSet<>();
-    return Rows.then(Source.of(List.of(seed)), () -> steps)
+    return Source.of(List.of(seed))
+        .then(() -> steps)
         .flatMap(round -> round.tidy().open(owner))
         .filter(
             row -> {

@@ -51,7 +51,7 @@ final class Resources implements AutoCloseable {
       public @Nullable T next() {
         T item = rest.next();
         if (item == null) {
-          rest = () -> null;
+          rest = Source.empty();
           close();
         }
         return item;

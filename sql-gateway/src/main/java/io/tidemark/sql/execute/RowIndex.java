@@ -78,7 +78,7 @@ final class RowIndex {
 
   Source<Held> find(Object @Nullable [] key) {
     if (key == null) {
-      return Rows.none();
+      return Source.empty();
     }
     return execution.checked(
         sorted == null
@@ -102,7 +102,7 @@ final class RowIndex {
       if (!Arrays.equals(key, current[0])) {
         current[0] = key;
         run.clear();
-        Rows.forEach(runs.startingWith(key), it -> run.add(new Object[] {new Bytes(it.value())}));
+        runs.startingWith(key).forEach(it -> run.add(new Object[] {new Bytes(it.value())}));
       }
       return run.read().map(stored -> decode(((Bytes) stored[0]).array()));
     };

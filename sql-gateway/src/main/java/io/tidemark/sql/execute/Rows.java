@@ -5,11 +5,9 @@ import io.tidemark.schemas.type.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Measures and combines rows and their sources. */
+/** Measures, joins and gathers rows. */
 public final class Rows {
   private Rows() {}
 
@@ -43,36 +41,8 @@ public final class Rows {
     return false;
   }
 
-  static <T> Source<T> none() {
-    return () -> null;
-  }
-
   static Source<Object[]> one(Object @Nullable [] row) {
-    return row == null ? none() : Source.of(List.<Object[]>of(row));
-  }
-
-  /** The first source, then the second, which is not asked for until then. */
-  static <T> Source<T> then(Source<T> first, Supplier<Source<T>> second) {
-    return Source.of(List.<Supplier<Source<T>>>of(() -> first, second)).flatMap(Supplier::get);
-  }
-
-  public static <T> Source<T> slice(Source<T> items, long offset, long count) {
-    long[] pulled = {0};
-    return () -> {
-      while (pulled[0] - offset < count) {
-        T item = items.next();
-        if (item == null || pulled[0]++ >= offset) {
-          return item;
-        }
-      }
-      return null;
-    };
-  }
-
-  static <T> void forEach(Source<T> items, Consumer<T> action) {
-    for (T item = items.next(); item != null; item = items.next()) {
-      action.accept(item);
-    }
+    return row == null ? Source.empty() : Source.of(List.<Object[]>of(row));
   }
 
   /** The next rows, until either bound is reached. Empty at the end. */

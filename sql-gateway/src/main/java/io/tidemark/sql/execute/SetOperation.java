@@ -32,7 +32,7 @@ final class SetOperation implements Operator {
     return distinct.flatMap(
         entry -> {
           long copies = copies(first.skip(entry.key()), second.skip(entry.key()));
-          return Rows.slice(execution.checked(() -> codec.decode(entry.value())), 0, copies);
+          return execution.checked(() -> codec.decode(entry.value())).slice(0, copies);
         });
   }
 
@@ -48,7 +48,7 @@ final class SetOperation implements Operator {
   private Runs sort(Operator input, Function<Object[], byte[]> value, Resources owner) {
     Source<Object[]> rows = input.open(owner);
     SortedBuffer buffer = owner.sorter(execution.workspace(), "INTERSECT or EXCEPT");
-    Rows.forEach(rows, row -> buffer.add(codec.key(row), value.apply(row)));
+    rows.forEach(row -> buffer.add(codec.key(row), value.apply(row)));
     return new Runs(execution.checked(buffer.read()));
   }
 }

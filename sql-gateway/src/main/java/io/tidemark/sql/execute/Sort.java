@@ -55,6 +55,6 @@ final class Sort implements Operator {
   }
 
   private Source<Entry> first(SortedBuffer buffer) {
-    return Rows.slice(execution.checked(buffer.read()), 0, top);
+    return execution.checked(buffer.read()).slice(0, top);
   }
 }

@@ -70,14 +70,15 @@ final class Window implements Operator {
     RowCodec partitionCodec = RowCodec.of(plan.partition());
     SortedBuffer buffer = owner.sorter(execution.workspace(), PURPOSE);
     ByteWriter out = new ByteWriter();
-    Rows.forEach(
-        input.open(owner),
-        row -> {
-          byte[] prefix = partitionCodec.key(partition.apply(row));
-          byte[] key = order.write(out.reset().writeRaw(prefix), row).toArray();
-          codec.write(out.reset().writeLong(prefix.length), row);
-          buffer.add(key, out.toArray());
-        });
+    input
+        .open(owner)
+        .forEach(
+            row -> {
+              byte[] prefix = partitionCodec.key(partition.apply(row));
+              byte[] key = order.write(out.reset().writeRaw(prefix), row).toArray();
+              codec.write(out.reset().writeLong(prefix.length), row);
+              buffer.add(key, out.toArray());
+            });
     return buffer;
   }
 

@@ -99,7 +99,8 @@ public final class Flows {
     long newest = snapshot.catalog().head(stream).version();
     try (Cursor cursor = snapshot.current(stream).scan(KeyRange.ALL, columns)) {
       Object[] row =
-          Cursors.rows(cursor)
+          cursor
+              .rows()
               .filter(it -> time == null || !time.isAfter((LocalDateTime) it[rowtime]))
               .next();
       if (row == null) {

@@ -91,7 +91,7 @@ final class RowPipe implements Pipe {
   private void read(Snapshot snapshot, Table source) {
     long clock = snapshot.held(source, end.version() + 1).details().clock();
     try (Cursor cursor = snapshot.held(source, end.version()).next()) {
-      Source<Object[]> rows = Rows.slice(Cursors.rows(cursor), end.rows(), Long.MAX_VALUE);
+      Source<Object[]> rows = cursor.rows().slice(end.rows(), Long.MAX_VALUE);
       for (Object[] row = rows.next(); row != null; row = rows.next()) {
         if (!hasRoom()) {
           return;
@@ -110,7 +110,7 @@ final class RowPipe implements Pipe {
 
   /** Null where the query leaves the row out. */
   private Object @Nullable [] result(Snapshot snapshot, Unread next) {
-    Cursor row = Cursors.of(Batch.of(List.<Object[]>of(next.row())));
+    Cursor row = Cursor.of(Source.of(List.of(Batch.of(List.<Object[]>of(next.row())))));
     Feed.Step step = new Feed.Step(next.source(), next.before().version() + 1, next.clock(), row);
     return Computation.only(computation.dataflow().apply(snapshot, step));
   }

@@ -51,7 +51,8 @@ final class StateTable {
     both.set(0, 2);
     Table table = find(snapshot.catalog(), job).orElseThrow();
     try (Cursor cursor = snapshot.current(table).scan(KeyRange.ALL, both)) {
-      Cursors.rows(cursor)
+      cursor
+          .rows()
           .forEach(row -> dataflow.load(((Bytes) row[0]).array(), ((Bytes) row[1]).array()));
     }
   }

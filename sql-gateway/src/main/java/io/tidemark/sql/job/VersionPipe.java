@@ -122,7 +122,7 @@ final class VersionPipe implements Pipe {
         snapshot,
         source,
         progress.version(),
-        from.rows() == 0 ? rows : Cursors.skipping(rows, from.rows()));
+        from.rows() == 0 ? rows : skipping(rows, from.rows()));
   }
 
   /** Null, with nothing applied, for a version of more than one batch. */
@@ -135,7 +135,11 @@ final class VersionPipe implements Pipe {
       }
     }
     List<Delta> deltas = new ArrayList<>();
-    version(snapshot, source, progress.version() + 1, Cursors.of(batch))
+    version(
+            snapshot,
+            source,
+            progress.version() + 1,
+            batch == null ? Cursor.EMPTY : Cursor.of(Source.of(List.of(batch))))
         .forEach(
             delta -> {
               memory.grow(heapBytes(delta.before()) + heapBytes(delta.after()));
@@ -182,6 +186,12 @@ final class VersionPipe implements Pipe {
   /** A bound moves a stream's clock without a version, and may close windows. */
   private boolean clockMoved(TableHead head) {
     return plan.readsEvents() && plan.query().hasState() && clock != head.counters().clock();
+  }
+
+  /** The rows that enter, but for the first {@code skipped}. */
+  private static Cursor skipping(Cursor cursor, long skipped) {
+    Source<Object[]> rest = cursor.rows().slice(skipped, Long.MAX_VALUE);
+    return Cursor.of(rest.map(row -> Batch.of(List.<Object[]>of(row))), cursor::close);
   }
 
   private static long heapBytes(Object @Nullable [] row) {

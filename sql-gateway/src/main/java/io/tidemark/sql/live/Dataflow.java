@@ -71,7 +71,7 @@ public final class Dataflow implements AutoCloseable {
 
   /** The result in the snapshot. A stream that is followed from now on counts as empty. */
   public Source<Delta> start(Snapshot snapshot) {
-    Source<Delta> rows = () -> null;
+    Source<Delta> rows = Source.empty();
     if (analysis.leaf() instanceof Plan.Scan scan && !givesEvents(scan.table())) {
       Plan current = new PlannedColumns(scan).read(snapshot.catalog(), OptionalLong.empty());
       rows = new SignedRows(Executor.open(current, snapshot), row -> row, key(scan));

@@ -1,7 +1,6 @@
 package io.tidemark.sql.live;
 
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Source;
 import io.tidemark.schemas.type.DataType;
@@ -59,8 +58,7 @@ final class JoinStage implements Stage {
     Snapshot snapshot = moment.snapshot();
     Plan right = over(plan.right(), table.read(snapshot.catalog(), version(moment)));
     Plan join = new Plan.LookupJoin(plan.kind(), rows, right, plan.key(), plan.condition());
-    Source<Batch> batches = Executor.open(join, snapshot)::next;
-    return batches.flatMap(batch -> Source.of(batch.rows()));
+    return Executor.open(join, snapshot).rows();
   }
 
   /** The version at the moment or, if time travel no longer reaches it, the oldest that it does. */

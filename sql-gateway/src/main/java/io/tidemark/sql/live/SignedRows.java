@@ -20,8 +20,8 @@ final class SignedRows implements Source<Delta> {
   SignedRows(Cursor cursor, Function<Object[], Object[]> columns, List<Integer> key) {
     this.cursor = cursor;
     this.key = key;
-    Source<Batch> batches = cursor::next;
-    this.halves = new Peeking<>(batches.flatMap(batch -> halves(batch, columns)));
+
+    this.halves = new Peeking<>(cursor.flatMap(batch -> halves(batch, columns)));
   }
 
   @Override

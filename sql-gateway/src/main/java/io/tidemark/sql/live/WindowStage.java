@@ -68,7 +68,7 @@ final class WindowStage implements Stage {
     if (clock != Moment.NEVER) {
       state.removeAll(new ByteRange(groups.all().from(), start(horizon(clock))));
     }
-    return () -> null;
+    return Source.empty();
   }
 
   private long horizon(long clock) {

@@ -1,6 +1,5 @@
 package io.tidemark.sql.session;
 
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
@@ -49,9 +48,7 @@ record Step(
           Rows rows = report.open(context);
           Result.Held held = Result.Held.empty(rows.names(), rows.types(), transaction.workspace());
           try (Cursor cursor = rows.cursor()) {
-            for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
-              batch.rows().forEach(held.buffer()::add);
-            }
+            cursor.rows().forEach(held.buffer()::add);
           }
           return new Result(Effect.NONE, held);
         });

@@ -2,7 +2,6 @@ package io.tidemark.sql.statement;
 
 import static io.tidemark.sql.statement.Errors.at;
 
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.schemas.error.ErrorCode;
@@ -43,9 +42,7 @@ public record Context(Snapshot snapshot, Scope scope) {
 
   void forEachRow(PlannedQuery query, Consumer<Object[]> action) {
     try (Cursor cursor = Executor.open(query.plan(), snapshot)) {
-      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
-        batch.rows().forEach(action);
-      }
+      cursor.rows().forEach(action);
     }
   }
 

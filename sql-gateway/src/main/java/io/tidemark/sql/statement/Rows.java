@@ -21,24 +21,12 @@ public record Rows(List<String> names, List<DataType> types, Cursor cursor) {
   }
 
   public static Rows of(List<String> names, List<DataType> types, Source<Object[]> rows) {
-    return new Rows(names, types, new SourceCursor(rows));
+    return new Rows(names, types, Cursor.of(() -> nextBatch(rows)));
   }
 
-  private record SourceCursor(Source<Object[]> source) implements Cursor {
-    @Override
-    public @Nullable Batch next() {
-      List<Object[]> rows = new ArrayList<>();
-      while (rows.size() < Batch.ROWS) {
-        Object[] row = source.next();
-        if (row == null) {
-          break;
-        }
-        rows.add(row);
-      }
-      return rows.isEmpty() ? null : Batch.of(rows);
-    }
-
-    @Override
-    public void close() {}
+  private static @Nullable Batch nextBatch(Source<Object[]> source) {
+    List<Object[]> rows = new ArrayList<>();
+    source.slice(0, Batch.ROWS).forEach(rows::add);
+    return rows.isEmpty() ? null : Batch.of(rows);
   }
 }

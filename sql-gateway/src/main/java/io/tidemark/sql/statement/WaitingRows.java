@@ -4,32 +4,25 @@ import io.tidemark.processor.work.Entry;
 import io.tidemark.processor.work.SortedBuffer;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
-import io.tidemark.schemas.codec.ByteReader;
-import io.tidemark.schemas.codec.ByteWriter;
-import io.tidemark.schemas.codec.ValueCodec;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.execute.RowCodec;
 import java.util.List;
 
 /** Rows that wait in order, on disk when memory is short. Each value must be of its type. */
 public final class WaitingRows implements AutoCloseable {
   private static final byte[] NO_KEY = {};
 
-  private final List<DataType> types;
+  private final RowCodec codec;
   private final SortedBuffer buffer;
-  private final ByteWriter scratch = new ByteWriter();
 
   /** See {@link Workspace#reserve} for the purpose. */
   public WaitingRows(List<DataType> types, Workspace workspace, String purpose) {
-    this.types = types;
+    this.codec = new RowCodec(types);
     this.buffer = new SortedBuffer(workspace, purpose);
   }
 
   public void add(Object[] row) {
-    scratch.reset();
-    for (int i = 0; i < types.size(); i++) {
-      ValueCodec.writeNullable(scratch, types.get(i), row[i]);
-    }
-    addEncoded(scratch.toArray());
+    addEncoded(codec.encode(row));
   }
 
   /** Adds a row that {@link #encoded} gave. */
@@ -50,16 +43,7 @@ public final class WaitingRows implements AutoCloseable {
   }
 
   public Source<Object[]> read() {
-    return encoded().map(this::decode);
-  }
-
-  private Object[] decode(byte[] bytes) {
-    ByteReader in = new ByteReader(bytes);
-    Object[] row = new Object[types.size()];
-    for (int i = 0; i < row.length; i++) {
-      row[i] = ValueCodec.readNullable(in, types.get(i));
-    }
-    return row;
+    return encoded().map(codec::decode);
   }
 
   @Override

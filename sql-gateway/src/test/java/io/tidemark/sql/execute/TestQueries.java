@@ -1,7 +1,6 @@
 package io.tidemark.sql.execute;
 
 import io.tidemark.processor.node.TestNode;
-import io.tidemark.processor.read.Batch;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Workspace;
@@ -23,9 +22,7 @@ final class TestQueries {
     List<Object[]> rows = new ArrayList<>();
     try (Snapshot snapshot = TestNode.shared().snapshot(workspace);
         Cursor cursor = Executor.open(plan(sql, snapshot, query, values), snapshot)) {
-      for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
-        rows.addAll(batch.rows());
-      }
+      cursor.rows().forEach(rows::add);
     }
     return rows;
   }
