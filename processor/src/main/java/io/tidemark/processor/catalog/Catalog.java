@@ -143,7 +143,12 @@ public final class Catalog {
   }
 
   public TableHead head(Table table) {
-    return entry(EntryKey.of(Space.HEAD, table.id()), TableHead.class).orElseThrow();
+    return findHead(table.id()).orElseThrow();
+  }
+
+  /** Empty for a table that was dropped, or whose CREATE is yet to commit. */
+  public Optional<TableHead> findHead(long table) {
+    return entry(EntryKey.of(Space.HEAD, table), TableHead.class);
   }
 
   public StreamHead head(ChangeStream stream) {

@@ -1,5 +1,6 @@
 package io.tidemark.processor.catalog;
 
+import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -43,5 +44,15 @@ public record Column(int id, Role role, ColumnDefinition definition) {
         || role == Role.ROWTIME
         || role == Role.ROW_ID
         || role == Role.HIDDEN_META;
+  }
+
+  /** See {@link ColumnDefinition#assign}. */
+  public @Nullable Object assign(@Nullable Object value) {
+    return definition.assign(value);
+  }
+
+  /** An error that a value of this column caused, with the column's name ahead of its message. */
+  public TidemarkException locate(TidemarkException error) {
+    return definition.locate(error);
   }
 }

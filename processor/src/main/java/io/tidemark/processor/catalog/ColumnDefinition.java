@@ -1,5 +1,7 @@
 package io.tidemark.processor.catalog;
 
+import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.type.Casts;
 import io.tidemark.schemas.type.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +23,18 @@ public record ColumnDefinition(
 
   ColumnDefinition renamed(String newName) {
     return new ColumnDefinition(newName, type, nullable, defaultValue, comment);
+  }
+
+  /** The value as the column's type. An error names the column. */
+  public @Nullable Object assign(@Nullable Object value) {
+    try {
+      return Casts.assign(value, type);
+    } catch (TidemarkException e) {
+      throw locate(e);
+    }
+  }
+
+  TidemarkException locate(TidemarkException error) {
+    return error.about("Column '" + name + "'");
   }
 }

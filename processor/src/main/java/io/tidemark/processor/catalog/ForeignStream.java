@@ -56,6 +56,11 @@ public record ForeignStream(
     return all;
   }
 
+  /** The slot of ROWTIME, which is the first of the hidden columns. */
+  public int rowtimePosition() {
+    return declared.size();
+  }
+
   /** The slot of {@code __op}, which only a Debezium stream has. */
   public OptionalInt operationPosition() {
     return options.isDebezium()

@@ -3,6 +3,7 @@ package io.tidemark.processor.catalog;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Suggestions;
 import io.tidemark.schemas.type.DataType;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -85,6 +86,22 @@ public record Table(
   /** False where rows are kept under a hidden row id. */
   public boolean hasPrimaryKey() {
     return columns.get(columns.size() - 1).role() != Column.Role.ROW_ID;
+  }
+
+  public boolean hasVersionColumn() {
+    return properties.has(TableProperty.VERSION_COLUMN);
+  }
+
+  /** Where the version column is in a row of a table that has one. */
+  public int versionPosition() {
+    return position(properties.text(TableProperty.VERSION_COLUMN));
+  }
+
+  /** A new set of the positions of all columns. */
+  public BitSet allPositions() {
+    BitSet all = new BitSet();
+    all.set(0, columns.size());
+    return all;
   }
 
   public OptionalInt positionOf(int columnId) {

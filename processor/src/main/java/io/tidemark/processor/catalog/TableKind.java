@@ -18,7 +18,7 @@ public enum TableKind {
     this.noun = noun;
   }
 
-  public String noun() {
+  String noun() {
     return noun;
   }
 

@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** The rules for making and altering a {@link Table}. Nothing here touches stored data. */
 public final class Tables {
-  /** The most columns in a table. */
+
   private Tables() {}
 
   public static Table create(Identity identity, TableDefinition definition) {
@@ -177,7 +177,7 @@ public final class Tables {
   }
 
   private static boolean isVersionColumn(Table table, Column column) {
-    return table.properties().has(TableProperty.VERSION_COLUMN)
+    return table.hasVersionColumn()
         && Names.same(table.properties().text(TableProperty.VERSION_COLUMN), column.name());
   }
 

@@ -40,7 +40,7 @@ public final class RowCodec {
   private final int rowIdPosition;
   private final int layout;
   private final @Nullable Mapping[] mappings;
-  private final BitSet allColumns = new BitSet();
+  private final BitSet allColumns;
   private final ByteWriter out = new ByteWriter();
 
   public RowCodec(Table table) {
@@ -50,7 +50,7 @@ public final class RowCodec {
     rowIdPosition = table.hasPrimaryKey() ? -1 : table.columns().size() - 1;
     layout = table.layouts().size() - 1;
     mappings = new Mapping[layout + 1];
-    allColumns.set(0, table.columns().size());
+    allColumns = table.allPositions();
   }
 
   public Table table() {

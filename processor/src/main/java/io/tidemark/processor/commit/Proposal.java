@@ -32,7 +32,7 @@ public record Proposal(
   /** Store keys that nothing will read or write again. */
   public record Purge(int shard, List<byte[]> keys) {}
 
-  public static Proposal editing(Workspace workspace, Function<Catalog, List<CatalogEdit>> edits) {
+  static Proposal editing(Workspace workspace, Function<Catalog, List<CatalogEdit>> edits) {
     return new Proposal(
         NO_BASIS, workspace, edits, List.of(), List.of(), List.of(), List.of(), null);
   }

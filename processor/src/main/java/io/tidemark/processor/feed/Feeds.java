@@ -1,13 +1,10 @@
 package io.tidemark.processor.feed;
 
 import io.tidemark.processor.catalog.Catalog;
-import io.tidemark.processor.catalog.EntryKey;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableHead;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -63,13 +60,9 @@ public final class Feeds {
         (table, feeds) -> {
           if (!after.hasDefinitionsOf(before)
               || before.isPaused(table) != after.isPaused(table)
-              || !head(before, table).equals(head(after, table))) {
+              || !before.findHead(table).equals(after.findHead(table))) {
             feeds.forEach(TableFeed::wake);
           }
         });
-  }
-
-  private static Optional<TableHead> head(Catalog catalog, long table) {
-    return catalog.entry(EntryKey.of(EntryKey.Space.HEAD, table), TableHead.class);
   }
 }

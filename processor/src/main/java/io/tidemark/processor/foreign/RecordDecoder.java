@@ -108,7 +108,7 @@ final class RecordDecoder {
       try {
         fill(row, i, field == null ? column.defaultValue() : struct.value(field, column.type()));
       } catch (TidemarkException e) {
-        throw e.about("Column '" + column.name() + "'");
+        throw column.locate(e);
       }
     }
     return row;

@@ -1,7 +1,6 @@
 package io.tidemark.processor.merge;
 
 import io.tidemark.processor.catalog.Column;
-import io.tidemark.processor.catalog.TableProperties;
 import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.schemas.codec.StoredRow;
@@ -21,12 +20,12 @@ final class HighestVersionWins implements MergeRule {
   private final long forgottenUpTo;
 
   HighestVersionWins(RowCodec codec, long now) {
-    TableProperties properties = codec.table().properties();
+
     this.codec = codec;
     this.now = now;
-    position = codec.table().position(properties.text(TableProperty.VERSION_COLUMN));
+    position = codec.table().versionPosition();
     versionOnly.set(position);
-    laterWinsTies = properties.flag(TableProperty.LATE_INSERT_OVERRIDES);
+    laterWinsTies = codec.table().properties().flag(TableProperty.LATE_INSERT_OVERRIDES);
     forgottenUpTo = Mutations.forgottenUpTo(codec.table(), now);
   }
 

@@ -1,6 +1,5 @@
 package io.tidemark.processor.merge;
 
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.Change;
 import io.tidemark.processor.change.RowCodec;
 
@@ -19,9 +18,7 @@ interface MergeRule {
 
   /** Takes the commit's time, in microseconds since 1970. */
   static MergeRule of(RowCodec codec, long now) {
-    return codec.table().properties().has(TableProperty.VERSION_COLUMN)
-        ? new HighestVersionWins(codec, now)
-        : new LastWins();
+    return codec.table().hasVersionColumn() ? new HighestVersionWins(codec, now) : new LastWins();
   }
 
   /** The rule of a table without a version column. */

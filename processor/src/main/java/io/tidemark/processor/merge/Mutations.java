@@ -101,8 +101,8 @@ public final class Mutations implements AutoCloseable {
 
   public void deleteVersioned(Object[] row) {
     BitSet needed = (BitSet) keyColumns.clone();
-    if (table.properties().has(TableProperty.VERSION_COLUMN)) {
-      needed.set(table.position(table.properties().text(TableProperty.VERSION_COLUMN)));
+    if (table.hasVersionColumn()) {
+      needed.set(table.versionPosition());
     }
     Object[] values = only(row, needed);
     addSparse(codec.keyOf(values), Mutation.DELETE_VERSIONED, values);

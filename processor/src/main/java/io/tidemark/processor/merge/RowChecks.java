@@ -3,8 +3,6 @@ package io.tidemark.processor.merge;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
-import io.tidemark.schemas.error.TidemarkException;
-import io.tidemark.schemas.type.Casts;
 import org.jspecify.annotations.Nullable;
 
 /** What every written value and row must meet. */
@@ -14,20 +12,11 @@ final class RowChecks {
 
   /** The value as the column's type. */
   static @Nullable Object assign(Column column, @Nullable Object value) {
-    if (value == null) {
-      if (!column.nullable()) {
-        throw ErrorCode.INVALID_VALUE.error(
-            "Column '"
-                + column.name()
-                + "' cannot be NULL. Give it a value, or leave the row out.");
-      }
-      return null;
+    if (value == null && !column.nullable()) {
+      throw ErrorCode.INVALID_VALUE.error(
+          "Column '" + column.name() + "' cannot be NULL. Give it a value, or leave the row out.");
     }
-    try {
-      return Casts.assign(value, column.type());
-    } catch (TidemarkException e) {
-      throw e.about("Column '" + column.name() + "'");
-    }
+    return column.assign(value);
   }
 
   static byte[] checkSize(byte[] row, long most) {

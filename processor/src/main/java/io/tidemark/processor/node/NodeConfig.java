@@ -4,7 +4,6 @@ import io.tidemark.processor.cluster.Transport;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.processor.store.ProjectNames;
-import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.registry.RegistrySettings;
@@ -85,10 +84,6 @@ public record NodeConfig(
   public NodeConfig withClock(Clock other) {
     return new NodeConfig(
         names, kafka, stateDirectory, shards, other, limits, registry, placement, transport);
-  }
-
-  public NodeConfig withWorkingMemory(long bytes) {
-    return withLimits(limits.with(Limit.WORKING_MEMORY, bytes));
   }
 
   public NodeConfig withLimits(Limits others) {

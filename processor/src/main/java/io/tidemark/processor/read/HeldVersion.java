@@ -3,7 +3,6 @@ package io.tidemark.processor.read;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Version;
 import io.tidemark.schemas.error.ErrorCode;
-import java.util.BitSet;
 
 /**
  * A version of a table that is still stored, whether or not time travel may read it. A job's
@@ -32,9 +31,8 @@ public final class HeldVersion {
 
   /** The table's rows then, with today's columns. */
   public Cursor rows() {
-    BitSet all = new BitSet();
-    all.set(0, table.columns().size());
-    return snapshot.stored(table, version).scan(KeyRange.ALL, all);
+
+    return snapshot.stored(table, version).scan(KeyRange.ALL, table.allPositions());
   }
 
   /** What the next version changed: old rows retracted, and new rows added. */

@@ -25,7 +25,7 @@ public final class ShardViews implements AutoCloseable {
     sharding = new Sharding(shards.size());
   }
 
-  public Sharding sharding() {
+  Sharding sharding() {
     return sharding;
   }
 

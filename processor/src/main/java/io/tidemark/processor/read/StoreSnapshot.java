@@ -118,7 +118,7 @@ public class StoreSnapshot implements Snapshot {
   }
 
   /** Old rows retracted and new rows added, for a range that starts at the floor or above. */
-  public final Cursor signedChanges(Table table, long after, long upTo) {
+  final Cursor signedChanges(Table table, long after, long upTo) {
     return cursors(table).signed(after, upTo);
   }
 

@@ -33,7 +33,7 @@ public final class VersionLog {
     return head;
   }
 
-  public Version get(long number) {
+  Version get(long number) {
     byte[] bytes = view().get(List.of(StoreKeys.version(table.id(), number))).get(0);
     if (bytes == null) {
       throw health.unreadable(
@@ -53,14 +53,14 @@ public final class VersionLog {
   }
 
   /** The versions after one, oldest first. */
-  public Source<Version> after(long number) {
+  Source<Version> after(long number) {
     return view()
         .entries(StoreKeys.versions(table.id(), number, head.version()))
         .map(entry -> decode(entry.value()));
   }
 
   /** The newest version committed at or before a time; one below the floor if none is left. */
-  public long lastAt(long time) {
+  long lastAt(long time) {
     if (head.time() <= time) {
       return head.version();
     }

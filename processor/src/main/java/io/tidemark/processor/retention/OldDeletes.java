@@ -2,7 +2,6 @@ package io.tidemark.processor.retention;
 
 import io.tidemark.processor.catalog.Counters;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.Change;
 import io.tidemark.processor.change.ChangeSet;
 import io.tidemark.processor.change.EncodedRows;
@@ -34,7 +33,7 @@ record OldDeletes(Snapshots snapshots, Writer writer) {
     writer
         .catalog()
         .all(Table.class)
-        .filter(chosen.and(table -> table.properties().has(TableProperty.VERSION_COLUMN)))
+        .filter(chosen.and(Table::hasVersionColumn))
         .forEach(
             table -> {
               for (ByteRange rest = ByteRange.ALL; rest != null; ) {

@@ -35,7 +35,7 @@ public record JournalRecord(
             .toList());
   }
 
-  public static JournalRecord decode(byte[] bytes) {
+  static JournalRecord decode(byte[] bytes) {
     return JOURNAL_RECORD.read(
         bytes,
         in ->

@@ -56,7 +56,7 @@ public final class LocalState {
   }
 
   /** Has the next {@link #prepare} wipe the stores, and tells whether they were trusted so far. */
-  public boolean distrust() {
+  boolean distrust() {
     try {
       return Files.deleteIfExists(marker);
     } catch (IOException e) {

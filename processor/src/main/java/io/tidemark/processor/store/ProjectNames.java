@@ -21,7 +21,7 @@ public record ProjectNames(String project) {
 
   /** The Kafka Streams application, which is also the group that reads the journal. */
   public String application() {
-    return "_tidemark-" + Names.fold(project) + "-store";
+    return internal("store");
   }
 
   public String changelog() {
@@ -29,16 +29,16 @@ public record ProjectNames(String project) {
   }
 
   public String catalog() {
-    return "_tidemark-" + Names.fold(project) + "-catalog";
+    return internal("catalog");
   }
 
   public String journal() {
-    return "_tidemark-" + Names.fold(project) + "-journal";
+    return internal("journal");
   }
 
   /** The group that elects the writer, and the empty topic to which it subscribes. */
   public String nodes() {
-    return "_tidemark-" + Names.fold(project) + "-nodes";
+    return internal("nodes");
   }
 
   /** The transactional id under which a node writes the changelog. */
@@ -47,7 +47,7 @@ public record ProjectNames(String project) {
   }
 
   public String writer() {
-    return "_tidemark-" + Names.fold(project) + "-writer";
+    return internal("writer");
   }
 
   public String group(String schema, String stream) {
@@ -58,5 +58,9 @@ public record ProjectNames(String project) {
   public String topic(String schema, String table) {
     String name = Names.fold(project + "." + schema + "." + table).replaceAll("[^a-z0-9._]", "_");
     return name.substring(0, Math.min(name.length(), 230));
+  }
+
+  private String internal(String part) {
+    return "_tidemark-" + Names.fold(project) + "-" + part;
   }
 }

@@ -79,15 +79,15 @@ public final class StoreKeys {
   }
 
   /** Receipts lie under the day on which they were made, so that expired ones are a range. */
-  public static byte[] receipt(long day, String requestId, int step) {
+  static byte[] receipt(long day, String requestId, int step) {
     return receiptPrefix(day, requestId).writeFixed(step, Integer.BYTES).toArray();
   }
 
-  public static ByteRange receipts(long day, String requestId) {
+  static ByteRange receipts(long day, String requestId) {
     return ByteRange.prefix(receiptPrefix(day, requestId).toArray());
   }
 
-  public static ByteRange receiptsOfDays(long first, long before) {
+  static ByteRange receiptsOfDays(long first, long before) {
     return new ByteRange(start(RECEIPTS, first, 0).toArray(), start(RECEIPTS, before, 0).toArray());
   }
 

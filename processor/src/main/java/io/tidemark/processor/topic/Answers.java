@@ -24,12 +24,12 @@ public final class Answers {
     }
   }
 
-  public static void await(Future<?> answer) {
+  static void await(Future<?> answer) {
     of(answer);
   }
 
   /** The answer, or nothing if it is the expected failure. */
-  public static <T> Optional<T> unless(Class<? extends KafkaException> expected, Future<T> answer) {
+  static <T> Optional<T> unless(Class<? extends KafkaException> expected, Future<T> answer) {
     try {
       return Optional.ofNullable(of(answer));
     } catch (TidemarkException e) {

@@ -78,12 +78,12 @@ public final class Topics {
   }
 
   /** Deletes by id, so that a namesake is never hit. */
-  public void delete(String topicId) {
+  void delete(String topicId) {
     TopicCollection ids = TopicCollection.ofTopicIds(List.of(Uuid.fromString(topicId)));
     Answers.ignoring(UnknownTopicIdException.class, admin.deleteTopics(ids).all());
   }
 
-  public void configure(Map<String, Map<String, String>> settingsByTopic) {
+  void configure(Map<String, Map<String, String>> settingsByTopic) {
     Map<ConfigResource, Collection<AlterConfigOp>> changes = new HashMap<>();
     settingsByTopic.forEach(
         (topic, settings) ->

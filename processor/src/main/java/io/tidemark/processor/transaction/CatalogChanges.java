@@ -198,7 +198,7 @@ final class CatalogChanges {
   /** A table that this transaction creates has no head yet, and has lost no history. */
   private static void checkHistoryIsKept(Catalog after, long tableId, long version) {
     after
-        .entry(EntryKey.of(Space.HEAD, tableId), TableHead.class)
+        .findHead(tableId)
         .filter(head -> version < head.floor())
         .ifPresent(
             head -> {

@@ -1,7 +1,6 @@
 package io.tidemark.processor.transaction;
 
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.Change;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.commit.Written;
@@ -84,7 +83,7 @@ final class LockedWriter extends StatementWriter {
   }
 
   private void forgetDeletes() {
-    if (table.properties().has(TableProperty.VERSION_COLUMN)) {
+    if (table.hasVersionColumn()) {
       transaction
           .currentRows(table)
           .scan(ByteRange.ALL)

@@ -85,7 +85,7 @@ final class LockedWrites implements TableWrite {
   }
 
   /** Merges the layers. It comes before the commit, to keep that work off the writer's thread. */
-  ChangeSet net() {
+  private ChangeSet net() {
     while (layers.size() > 1) {
       mergeNewest();
     }

@@ -2,7 +2,6 @@ package io.tidemark.processor.transaction;
 
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.change.RowCodec;
 import io.tidemark.processor.commit.Written;
@@ -68,7 +67,7 @@ public final class NextVersion implements AutoCloseable {
               + " to a table with a key.");
     }
     Bytes key = key(row);
-    boolean ruled = table.properties().has(TableProperty.VERSION_COLUMN);
+    boolean ruled = table.hasVersionColumn();
     if (!ruled && keys.get(key) == Operation.DELETE) {
       return true;
     } else if (isTruncation() || !claim(key, Operation.DELETE)) {
@@ -96,7 +95,7 @@ public final class NextVersion implements AutoCloseable {
    * version rule, so that a replay neither empties the table again nor revives what came before.
    */
   public boolean truncate(Object[] versioned) {
-    if (!table.properties().has(TableProperty.VERSION_COLUMN) || !hasVersion(versioned)) {
+    if (!table.hasVersionColumn() || !hasVersion(versioned)) {
       return truncate();
     } else if (!writers.isEmpty()) {
       return false;
@@ -151,7 +150,7 @@ public final class NextVersion implements AutoCloseable {
   }
 
   private boolean hasVersion(Object[] row) {
-    Object version = row[table.position(table.properties().text(TableProperty.VERSION_COLUMN))];
+    Object version = row[table.versionPosition()];
     return version != null && !(version instanceof Absent);
   }
 
@@ -176,7 +175,7 @@ public final class NextVersion implements AutoCloseable {
       }
       return Casts.convert(value, column.type());
     } catch (TidemarkException e) {
-      throw e.about("Column '" + column.name() + "'");
+      throw column.locate(e);
     }
   }
 }

@@ -15,7 +15,7 @@ public final class MemoryPool {
     this.capacity = capacity;
   }
 
-  public long capacity() {
+  long capacity() {
     return capacity;
   }
 

@@ -8,6 +8,8 @@ import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Operation;
+import io.tidemark.processor.work.Limit;
+import io.tidemark.processor.work.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -20,7 +22,9 @@ class LargeWriteTest {
 
   @Test
   void writesHistoryAndStreamsSpill() {
-    try (Node node = TestNode.start(TestNode.newProject().withWorkingMemory(4 << 20))) {
+    try (Node node =
+        TestNode.start(
+            TestNode.newProject().withLimits(Limits.DEFAULT.with(Limit.WORKING_MEMORY, 4 << 20)))) {
       Fixture db = Fixture.on(node);
       Table table = db.table("t", Map.of());
       ChangeStream stream = db.stream("s", table, ReadMode.APPEND);

@@ -76,7 +76,7 @@ public final class ByteReader {
     return new String(bytes, advance(length), length, StandardCharsets.UTF_8);
   }
 
-  public void skip(int length) {
+  void skip(int length) {
     advance(length);
   }
 

@@ -34,7 +34,7 @@ public final class TokenFile {
    *
    * @param source the file's name, for messages
    */
-  public TokenFile(String source, String text) {
+  TokenFile(String source, String text) {
     this.source = source;
     this.lines = text.replace("\uFEFF", "").lines().toList();
     boolean headed = false;

@@ -8,8 +8,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param constant its value, or null where that is NULL or varies
  */
-public record Argument(DataType type, @Nullable Object constant) {
-  public static Argument of(DataType type) {
-    return new Argument(type, null);
-  }
-}
+public record Argument(DataType type, @Nullable Object constant) {}

@@ -131,7 +131,7 @@ final class Arithmetic {
   }
 
   /** The type that holds a number of this type with either sign. */
-  static DataType signed(DataType type) {
+  private static DataType signed(DataType type) {
     if (type.kind().isLong()) {
       return BIGINT;
     }

@@ -41,7 +41,7 @@ public final class ScalarCall {
   }
 
   /** Whether any NULL argument makes the result NULL. */
-  public boolean strict() {
+  private boolean strict() {
     return definition.nulls() == Definition.Nulls.PROPAGATE;
   }
 

@@ -65,11 +65,6 @@ public final class HttpApi implements AutoCloseable {
             });
   }
 
-  /** Starts it with neither tokens nor TLS. */
-  public static HttpApi start(InetAddress host, int port, Path spoolDirectory, HttpLimits limits) {
-    return start(host, port, spoolDirectory, limits, Security.NONE);
-  }
-
   /**
    * Returns once it listens.
    *

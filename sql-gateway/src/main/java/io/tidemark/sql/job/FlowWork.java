@@ -43,7 +43,7 @@ final class FlowWork implements Work {
     return new Next.When(
         catalog ->
             catalog
-                .entry(head.entryKey(), TableHead.class)
+                .findHead(head.table())
                 .filter(now -> now.version() == head.version())
                 .filter(now -> now.counters().clock() == head.counters().clock())
                 .isEmpty());

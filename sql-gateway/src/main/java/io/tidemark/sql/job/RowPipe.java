@@ -27,7 +27,6 @@ final class RowPipe implements Pipe {
   private static final long MOST_BYTES = 4 << 20;
 
   /** A row that is read and not yet applied, with the position just ahead of it. */
-  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
   private record Unread(Progress before, Table source, long clock, Object[] row) {}
 
   private final Computation computation;

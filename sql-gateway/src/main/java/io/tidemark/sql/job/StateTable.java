@@ -17,7 +17,6 @@ import io.tidemark.processor.transaction.Transaction;
 import io.tidemark.schemas.type.Bytes;
 import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.live.Dataflow;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,10 +46,9 @@ final class StateTable {
   }
 
   static void load(Snapshot snapshot, Job job, Dataflow dataflow) {
-    BitSet both = new BitSet();
-    both.set(0, 2);
+
     Table table = find(snapshot.catalog(), job).orElseThrow();
-    try (Cursor cursor = snapshot.current(table).scan(KeyRange.ALL, both)) {
+    try (Cursor cursor = snapshot.current(table).scan(KeyRange.ALL, table.allPositions())) {
       cursor
           .rows()
           .forEach(row -> dataflow.load(((Bytes) row[0]).array(), ((Bytes) row[1]).array()));

@@ -5,8 +5,6 @@ import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableKind;
 import io.tidemark.processor.merge.Absent;
 import io.tidemark.schemas.error.ErrorCode;
-import io.tidemark.schemas.error.TidemarkException;
-import io.tidemark.schemas.type.Casts;
 import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
@@ -75,11 +73,7 @@ final class Target {
   private @Nullable Object stored(Object[] row, int position) {
     Column column = table.columns().get(position);
     Object value = row[position];
-    try {
-      return Casts.assign(value instanceof Absent ? column.defaultValue() : value, column.type());
-    } catch (TidemarkException e) {
-      throw e.about("Column '" + column.name() + "'");
-    }
+    return column.assign(value instanceof Absent ? column.defaultValue() : value);
   }
 
   private static int position(Table table, int columnId) {

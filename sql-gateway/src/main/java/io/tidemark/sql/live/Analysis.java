@@ -145,7 +145,7 @@ final class Analysis {
       throw purpose.refuse(
           "read a foreign stream, whose rows Tidemark does not keep", "Use a pump instead.");
     }
-    return events(stream.declared().size(), FOREIGN_LATENESS);
+    return events(stream.rowtimePosition(), FOREIGN_LATENESS);
   }
 
   private static Shape events(int rowtime, Duration lateness) {

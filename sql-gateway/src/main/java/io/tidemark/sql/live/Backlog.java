@@ -23,7 +23,6 @@ final class Backlog implements AutoCloseable {
   private static final byte[] IN_ORDER = {};
 
   /** A row that enters or leaves the result. */
-  @SuppressWarnings("ArrayRecordComponent") // Lines are never compared.
   record Line(Kind kind, Object[] row) {
     enum Kind {
       ROW,
@@ -32,7 +31,6 @@ final class Backlog implements AutoCloseable {
   }
 
   /** A change's two rows, encoded. One that is absent is empty. */
-  @SuppressWarnings("ArrayRecordComponent") // Its parts are compared, never the whole.
   private record Images(byte[] before, byte[] after) {
     static Images of(Entry entry) {
       ByteReader in = new ByteReader(entry.value());

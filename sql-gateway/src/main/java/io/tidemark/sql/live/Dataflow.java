@@ -111,7 +111,7 @@ public final class Dataflow implements AutoCloseable {
     if (!(analysis.leaf() instanceof Plan.Foreign foreign)) {
       return start(snapshot);
     }
-    int rowtime = foreign.stream().declared().size();
+    int rowtime = foreign.stream().rowtimePosition();
     long clock =
         rows.stream()
             .mapToLong(row -> Times.micros((LocalDateTime) row[rowtime]))

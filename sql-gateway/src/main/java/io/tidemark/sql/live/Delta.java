@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param before null if the row enters the result
  * @param after null if the row leaves it
  */
-@SuppressWarnings("ArrayRecordComponent") // Deltas are never compared.
 public record Delta(Object[] identity, Object @Nullable [] before, Object @Nullable [] after) {
   private static final Object[] NO_IDENTITY = {};
 

@@ -198,7 +198,7 @@ public final class IncrementalPlan {
   }
 
   /** Throws OBJECT_NOT_FOUND once something that it reads was dropped, or a view was replaced. */
-  public void check(Catalog catalog) {
+  void check(Catalog catalog) {
     for (CatalogObject object : objects) {
       CatalogObject today = catalog.object(object.id()).orElseThrow(() -> dropped(object));
       if (object instanceof View view && !((View) today).definition().equals(view.definition())) {

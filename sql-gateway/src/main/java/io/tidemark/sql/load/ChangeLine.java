@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.merge.Absent;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
@@ -115,8 +114,7 @@ public final class ChangeLine {
 
   private static boolean identifies(Table table, int slot) {
     return table.keyPositions().contains(slot)
-        || (table.properties().has(TableProperty.VERSION_COLUMN)
-            && table.position(table.properties().text(TableProperty.VERSION_COLUMN)) == slot);
+        || (table.hasVersionColumn() && table.versionPosition() == slot);
   }
 
   /** The key fills the key columns that the row leaves open. The rest of it is passed over. */

@@ -96,11 +96,7 @@ final class RowBuilder {
     if (!(row[slot] instanceof Absent)) {
       throw repeated(slot);
     }
-    try {
-      row[slot] = Casts.assign(value, table.columns().get(slot).type());
-    } catch (TidemarkException e) {
-      throw e.about(label(slot));
-    }
+    row[slot] = table.columns().get(slot).assign(value);
   }
 
   /**
@@ -120,14 +116,6 @@ final class RowBuilder {
     }
   }
 
-  private String label(int slot) {
-    return label(table.columns().get(slot));
-  }
-
-  private static String label(Column column) {
-    return "Column '" + column.name() + "'";
-  }
-
   /** Values were cast already, so a NULL is the only one that the sink can have refused. */
   private int forbiddenNull() {
     for (int slot = 0; slot < row.length; slot++) {
@@ -142,13 +130,13 @@ final class RowBuilder {
     try {
       return new Bytes(Base64.getDecoder().decode(text.strip()));
     } catch (IllegalArgumentException malformed) {
-      throw ErrorCode.INVALID_VALUE
-          .error(Casts.quote(text) + " is not a valid BINARY. Use base64.")
-          .about(label(column));
+      throw column.locate(
+          ErrorCode.INVALID_VALUE.error(Casts.quote(text) + " is not a valid BINARY. Use base64."));
     }
   }
 
   private TidemarkException repeated(int slot) {
-    return ErrorCode.INVALID_VALUE.error(label(slot) + " is named twice. Name each column once.");
+    return ErrorCode.INVALID_VALUE.error(
+        "Column '" + table.columns().get(slot).name() + "' is named twice. Name each column once.");
   }
 }

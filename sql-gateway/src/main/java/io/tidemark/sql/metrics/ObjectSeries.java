@@ -11,7 +11,6 @@ import io.tidemark.processor.catalog.Job;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.catalog.TableHead;
 import io.tidemark.processor.catalog.TableKind;
-import io.tidemark.processor.catalog.TableProperty;
 import io.tidemark.processor.node.Database;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.job.JobReport;
@@ -59,7 +58,7 @@ final class ObjectSeries implements MultiCollector {
       Labels labels = labels("table", table);
       TableHead head = catalog.head(table);
       version.put(labels, (double) head.version());
-      if (table.properties().has(TableProperty.VERSION_COLUMN)) {
+      if (table.hasVersionColumn()) {
         discarded.put(labels, (double) head.counters().discardedRows());
       }
       if (table.kind() == TableKind.NATIVE_STREAM) {

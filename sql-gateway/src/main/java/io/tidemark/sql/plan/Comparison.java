@@ -17,7 +17,7 @@ public enum Comparison {
     this.symbol = symbol;
   }
 
-  public String symbol() {
+  String symbol() {
     return symbol;
   }
 

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
  */
 public record JoinKey(Comparison comparison, Expr left, Expr right) {
   /** Whether equal keys prove the equality. A common type may have rounded the sides. */
-  public static boolean proves(Expr.Compare equality) {
+  static boolean proves(Expr.Compare equality) {
     return Typing.alike(equality.left().type(), equality.right().type());
   }
 

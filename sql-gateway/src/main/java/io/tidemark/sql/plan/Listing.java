@@ -68,7 +68,7 @@ public enum Listing {
                             String.join(", ", titles()))));
   }
 
-  public String title() {
+  String title() {
     return Names.fold(name());
   }
 

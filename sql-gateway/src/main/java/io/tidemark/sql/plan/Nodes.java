@@ -83,20 +83,8 @@ public final class Nodes {
     return new Term.Star(List.of(), null);
   }
 
-  public static Node star(String alias) {
-    return new Term.Star(List.of(alias), null);
-  }
-
   public static Node literal(@Nullable Object value, DataType type) {
     return new Term.Literal(new Expr.Literal(value, type));
-  }
-
-  public static Node as(Node value, String name) {
-    return new Term.Alias((Term) value, name);
-  }
-
-  public static Node and(List<Node> conditions) {
-    return conditions.isEmpty() ? Term.Literal.TRUE : Term.logic(Form.AND, terms(conditions), null);
   }
 
   public static Node or(List<Node> conditions) {
@@ -125,11 +113,6 @@ public final class Nodes {
     }
     operands.add(otherwise == null ? Term.Literal.NULL : (Term) otherwise);
     return Term.choice(Form.CASE, operands, null);
-  }
-
-  /** The implicit conversion. */
-  public static Node assign(Node value, DataType type) {
-    return Term.convert(Form.ASSIGN, (Term) value, type, null);
   }
 
   /** Whether an expression holds no subquery, so that {@link Planner#constant} is the way. */

@@ -20,10 +20,6 @@ public final class ObjectNames {
   private final String currentSchema;
   private final Bindings bound;
 
-  public ObjectNames(Catalog catalog, String currentSchema) {
-    this(catalog, currentSchema, Bindings.NONE);
-  }
-
   public ObjectNames(Catalog catalog, String currentSchema, Bindings bound) {
     this.catalog = catalog;
     this.currentSchema = currentSchema;

@@ -47,7 +47,7 @@ final class Optimizer {
   }
 
   /** The plan's rows that meet the conditions. */
-  Plan arrange(Plan plan, List<Expr> conditions) {
+  private Plan arrange(Plan plan, List<Expr> conditions) {
     if (plan instanceof Plan.Filter filter) {
       return arrange(
           filter.input(), Lists.concat(Conditions.split(filter.condition()), conditions));

@@ -23,10 +23,6 @@ public final class Planner {
   private final Listing.Reader listings;
 
   /** {@code parameters} are those of the whole request. */
-  public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters) {
-    this(snapshot, schema, parameters, Bindings.NONE);
-  }
-
   public Planner(Snapshot snapshot, String schema, List<Expr.Literal> parameters, Bindings bound) {
     this(snapshot, schema, parameters, bound, Listing.Reader.NONE);
   }

@@ -14,7 +14,6 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.schemas.type.Times;
 import io.tidemark.sql.syntax.Script;
 import java.time.LocalDateTime;
-import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +46,9 @@ final class TimeTravel {
       History history = snapshot.history(table);
       version = OptionalLong.of(end(history, point(points.get(0), travel.clock())));
     }
-    BitSet columns = new BitSet();
-    columns.set(0, table.columns().size());
+
     long rows = snapshot.catalog().head(table).counters().rows();
-    return new Plan.Scan(table, version, KeyFilter.ALL, columns, rows);
+    return new Plan.Scan(table, version, KeyFilter.ALL, table.allPositions(), rows);
   }
 
   /** Its bounds are versions or, where they are no numbers, times. */

@@ -240,7 +240,7 @@ final class Typing {
   }
 
   /** The value, ready to be compared with the other: a string takes the other's type. */
-  static Expr against(Expr value, Expr other) {
+  private static Expr against(Expr value, Expr other) {
     DataType common = CommonTypes.forComparison(value.type(), other.type());
     if (!value.type().kind().isText() || common.kind().isText()) {
       return value;

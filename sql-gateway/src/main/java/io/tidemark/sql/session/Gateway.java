@@ -132,7 +132,7 @@ public final class Gateway implements AutoCloseable {
 
   /** See {@link Jobs#glance}. */
   public JobReport glance(Job job, Catalog catalog) {
-    return statements.runner().glance(job, catalog);
+    return statements.jobs().glance(job, catalog);
   }
 
   @Override

@@ -21,14 +21,4 @@ public record Request(
     Duration timeout,
     Role role) {
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
-
-  /** For a caller in this process, who may do everything. */
-  public Request(
-      String sql,
-      List<?> parameters,
-      @Nullable String schema,
-      @Nullable String requestId,
-      Duration timeout) {
-    this(sql, parameters, schema, requestId, timeout, Role.ADMIN);
-  }
 }

@@ -5,15 +5,11 @@ import static io.tidemark.sql.statement.Errors.invalid;
 
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.processor.catalog.Table;
-import io.tidemark.schemas.error.TidemarkException;
-import io.tidemark.schemas.type.Casts;
-import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.syntax.Identifier;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The columns that a write names, as positions in its table's rows. */
 final class Columns {
@@ -54,17 +50,5 @@ final class Columns {
       }
       sink.accept(row);
     };
-  }
-
-  static @Nullable Object assign(String column, DataType type, @Nullable Object value) {
-    try {
-      return Casts.assign(value, type);
-    } catch (TidemarkException e) {
-      throw e.about("Column '" + column + "'");
-    }
-  }
-
-  static @Nullable Object assign(Column column, @Nullable Object value) {
-    return assign(column.name(), column.type(), value);
   }
 }

@@ -5,10 +5,8 @@ import io.tidemark.processor.catalog.Identity;
 import io.tidemark.processor.catalog.View;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
-import io.tidemark.schemas.type.Times;
 import io.tidemark.sql.plan.Node;
 import io.tidemark.sql.syntax.Definition;
-import io.tidemark.sql.syntax.Definition.OnConflict;
 import io.tidemark.sql.syntax.Identifier;
 import io.tidemark.sql.syntax.ObjectKind;
 import java.util.List;
@@ -30,9 +28,9 @@ record CreateView(Definition.CreateView statement) implements Change {
     }
     Node query = Input.finite(statement.query());
     Identity identity =
-        statement.onConflict() == OnConflict.REPLACE && lookup.find(statement.name()).isPresent()
-            ? replaced(lookup, query).identity().modified(Times.micros(transaction.now()))
-            : Creation.identify(context, transaction, statement.name());
+        Creation.identifyOrReplace(
+            context, transaction, statement.name(), statement.onConflict(), ObjectKind.VIEW);
+    checkReadsOthers(lookup, query, identity);
     List<String> columns = statement.columns().stream().map(Identifier::text).toList();
     View view =
         new View(
@@ -43,13 +41,13 @@ record CreateView(Definition.CreateView statement) implements Change {
     return Effect.NONE;
   }
 
-  private CatalogObject replaced(Lookup lookup, Node query) {
-    CatalogObject old = lookup.object(statement.name(), ObjectKind.VIEW);
-    if (lookup.sources(query).stream().anyMatch(source -> source.id() == old.id())) {
-      throw Errors.invalid(
-          statement.query().position(),
-          "The " + old.label() + " would read itself. Give the new view another name.");
+  private void checkReadsOthers(Lookup lookup, Node query, Identity view) {
+    for (CatalogObject source : lookup.sources(query)) {
+      if (source.id() == view.id()) {
+        throw Errors.invalid(
+            statement.query().position(),
+            "The " + source.label() + " would read itself. Give the new view another name.");
+      }
     }
-    return old;
   }
 }

@@ -35,7 +35,7 @@ final class Declarations {
               + name
               + "' must be a constant. Give a value that varies in the INSERT.");
     }
-    Object value = Columns.assign(name, spec.type(), context.constant(given));
+    Object value = ColumnDefinition.of(name, spec.type()).assign(context.constant(given));
     if (value == null && !spec.nullable()) {
       throw ErrorCode.INVALID_VALUE.error(
           "Column '" + name + "' is NOT NULL, so its DEFAULT cannot be NULL. Remove one of them.");

@@ -85,7 +85,7 @@ record Describe(Inspection.Describe statement, Jobs jobs) implements Report {
       facts.add("Change Topic", publication.changeTopic());
     }
     Counters counters = catalog.head(table).counters();
-    if (table.properties().has(TableProperty.VERSION_COLUMN)) {
+    if (table.hasVersionColumn()) {
       facts.add("Discarded Rows", counters.discardedRows());
     }
     if (table.kind().isStream()) {

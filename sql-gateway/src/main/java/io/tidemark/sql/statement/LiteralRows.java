@@ -66,7 +66,7 @@ final class LiteralRows {
         try {
           row[targets[given]] = value(column);
         } catch (TidemarkException e) {
-          throw e.about("Column '" + column.name() + "'").at(cells.cellPosition(given));
+          throw column.locate(e).at(cells.cellPosition(given));
         }
       }
     }
@@ -135,7 +135,7 @@ final class LiteralRows {
 
   private static boolean fits(Column column, @Nullable Object value) {
     try {
-      return value instanceof Absent || Columns.assign(column, value) != null || column.nullable();
+      return value instanceof Absent || column.assign(value) != null || column.nullable();
     } catch (TidemarkException e) {
       return false;
     }

@@ -42,7 +42,7 @@ public final class Lookup {
   }
 
   /** The schema that a name of one or two parts stands for. */
-  public Schema schema(QualifiedName name) {
+  Schema schema(QualifiedName name) {
     return at(name.position(), () -> catalog.schema(storedName(name)));
   }
 

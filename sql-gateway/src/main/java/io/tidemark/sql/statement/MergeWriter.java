@@ -86,7 +86,7 @@ final class MergeWriter implements AutoCloseable {
 
   private void insert() {
     if (insertsWait) {
-      Arrays.setAll(row, i -> Columns.assign(table.columns().get(i), row[i]));
+      Arrays.setAll(row, i -> table.columns().get(i).assign(row[i]));
       inserts.add(row);
     } else {
       writer.put(row);

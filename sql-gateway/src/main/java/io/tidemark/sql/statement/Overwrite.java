@@ -42,7 +42,7 @@ final class Overwrite implements Consumer<Object[]> {
     writer.put(row);
     List<Object> partition = new ArrayList<>(partitionColumns.size());
     for (int position : partitionColumns) {
-      partition.add(Columns.assign(table.columns().get(position), row[position]));
+      partition.add(table.columns().get(position).assign(row[position]));
     }
     if (cleared.add(partition)) {
       memory.grow((long) BYTES_A_VALUE * partition.size() + 2L * partition.toString().length());

@@ -2,7 +2,6 @@ package io.tidemark.sql.statement;
 
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
-import io.tidemark.sql.job.JobReports;
 import io.tidemark.sql.job.Jobs;
 import io.tidemark.sql.syntax.Control;
 import io.tidemark.sql.syntax.Definition;
@@ -26,7 +25,7 @@ public final class Statements implements AutoCloseable {
             stackBytes);
   }
 
-  public JobReports jobs() {
+  public Jobs jobs() {
     return jobs;
   }
 
@@ -98,10 +97,6 @@ public final class Statements implements AutoCloseable {
   /** ALTER TABLE … COMPACT, which commits nothing of its own. */
   public void compact(Control.Compact statement, Scope scope, Workspace workspace) {
     database.compact(scope.in(database.catalog()).table(statement.table()), workspace);
-  }
-
-  public Jobs runner() {
-    return jobs;
   }
 
   /** Stops running the jobs. */

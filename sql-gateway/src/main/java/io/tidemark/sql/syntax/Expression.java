@@ -10,11 +10,6 @@ public record Expression(ParserRuleContext tree) {
     return Trees.position(tree);
   }
 
-  /** The expression as it was written. */
-  public String text() {
-    return Trees.text(tree);
-  }
-
   /** Whether it is only a column, a literal or a parameter, and so cannot fail. */
   public boolean isPlain() {
     ParserRuleContext value =

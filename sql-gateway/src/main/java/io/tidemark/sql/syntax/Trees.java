@@ -16,7 +16,7 @@ import org.antlr.v4.runtime.misc.Interval;
 public final class Trees {
   private Trees() {}
 
-  public static Position position(Token token) {
+  static Position position(Token token) {
     return new Position(token.getLine(), token.getCharPositionInLine() + 1);
   }
 
@@ -25,7 +25,7 @@ public final class Trees {
   }
 
   /** The source text of a tree, with its inner spaces and comments. */
-  public static String text(ParserRuleContext tree) {
+  static String text(ParserRuleContext tree) {
     return tree.start
         .getInputStream()
         .getText(Interval.of(tree.start.getStartIndex(), tree.stop.getStopIndex()));

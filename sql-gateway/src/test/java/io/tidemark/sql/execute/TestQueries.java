@@ -4,6 +4,7 @@ import io.tidemark.processor.node.TestNode;
 import io.tidemark.processor.read.Cursor;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.plan.Bindings;
 import io.tidemark.sql.plan.Expr;
 import io.tidemark.sql.plan.Nodes;
 import io.tidemark.sql.plan.Plan;
@@ -28,7 +29,7 @@ final class TestQueries {
   }
 
   static Plan plan(TestSql sql, Snapshot snapshot, String query, Expr.Literal... values) {
-    return new Planner(snapshot, sql.schema(), List.of(values))
+    return new Planner(snapshot, sql.schema(), List.of(values), Bindings.NONE)
         .plan(Nodes.query(Query.parse(query)))
         .plan();
   }

@@ -101,7 +101,7 @@ class ExtremeArgumentsTest {
     List<Argument> known =
         random.nextBoolean()
             ? arguments
-            : arguments.stream().map(it -> Argument.of(it.type())).toList();
+            : arguments.stream().map(it -> new Argument(it.type(), null)).toList();
     if (row.kind() == FunctionKind.SCALAR) {
       ScalarCall call = Functions.scalar(name, known);
       Object result = call.apply(CONTEXT, convert(arguments, call.parameters()));

@@ -97,7 +97,7 @@ class TotalTest {
   }
 
   private static RetractableAccumulator of(String name, DataType type, Object... values) {
-    Accumulator accumulator = Functions.aggregate(name, List.of(Argument.of(type))).start();
+    Accumulator accumulator = Functions.aggregate(name, List.of(new Argument(type, null))).start();
     for (Object value : values) {
       accumulator.add(new Object[] {value});
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.node.TestNode;
+import io.tidemark.sql.access.Security;
 import io.tidemark.sql.session.Gateway;
 import io.tidemark.sql.session.TestSql;
 import java.io.IOException;
@@ -60,7 +61,7 @@ final class TestApi implements AutoCloseable {
   }
 
   TestApi(Path spool, HttpLimits limits) {
-    api = HttpApi.start(InetAddress.getLoopbackAddress(), 0, spool, limits);
+    api = HttpApi.start(InetAddress.getLoopbackAddress(), 0, spool, limits, Security.NONE);
   }
 
   static TestApi serving(Path spool, HttpLimits limits) {

@@ -7,6 +7,7 @@ import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.NodeConfig;
 import io.tidemark.processor.node.TestClock;
 import io.tidemark.processor.node.TestNode;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.session.Cancellation;
 import io.tidemark.sql.session.Gateway;
 import io.tidemark.sql.session.Recording;
@@ -36,7 +37,9 @@ final class Project implements AutoCloseable {
   List<String> run(String sql) {
     Recording reply = new Recording();
     gateway.run(
-        new Request(sql, List.of(), "default", null, TestSql.TIMEOUT), reply, new Cancellation());
+        new Request(sql, List.of(), "default", null, TestSql.TIMEOUT, Role.ADMIN),
+        reply,
+        new Cancellation());
     return reply.last().lines();
   }
 

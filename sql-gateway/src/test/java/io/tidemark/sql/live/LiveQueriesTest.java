@@ -11,6 +11,7 @@ import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.TestClock;
 import io.tidemark.processor.node.TestNode;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.session.Cancellation;
 import io.tidemark.sql.session.Gateway;
 import io.tidemark.sql.session.Recording;
@@ -189,7 +190,9 @@ class LiveQueriesTest {
   private static void run(Gateway gateway, String text) {
     Recording reply = new Recording();
     gateway.run(
-        new Request(text, List.of(), null, null, TestSql.TIMEOUT), reply, new Cancellation());
+        new Request(text, List.of(), null, null, TestSql.TIMEOUT, Role.ADMIN),
+        reply,
+        new Cancellation());
     assertThat(reply.failure()).isNull();
   }
 }

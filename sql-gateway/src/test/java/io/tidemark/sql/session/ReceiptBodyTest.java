@@ -7,6 +7,7 @@ import io.tidemark.processor.work.MemoryPool;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.codec.UnreadableRecordException;
 import io.tidemark.schemas.type.DataType;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.plan.Expr;
 import io.tidemark.sql.statement.Effect;
 import io.tidemark.sql.statement.Scope;
@@ -49,7 +50,8 @@ class ReceiptBodyTest {
 
   @Test
   void fingerprintIsStable() {
-    Request request = new Request("SELECT ?", List.of(1L), "Shop", "id", TestSql.TIMEOUT);
+    Request request =
+        new Request("SELECT ?", List.of(1L), "Shop", "id", TestSql.TIMEOUT, Role.ADMIN);
     Scope scope = new Scope("Shop", List.of(new Expr.Literal(1L, DataType.INT)));
 
     assertThat(HexFormat.of().formatHex(Fingerprint.of(request, scope)))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.sql.access.Role;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
@@ -130,7 +131,7 @@ class RequestIdTest {
   }
 
   private Request request(String text, Object parameter, String schema) {
-    return new Request(text, List.of(parameter), schema, id, TestSql.TIMEOUT);
+    return new Request(text, List.of(parameter), schema, id, TestSql.TIMEOUT, Role.ADMIN);
   }
 
   private List<String> log() {

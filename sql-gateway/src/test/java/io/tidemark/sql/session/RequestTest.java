@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Position;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Role;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -111,7 +112,7 @@ class RequestTest {
 
     TestSql.gateway()
         .run(
-            new Request("SELECT 1", List.of(), null, null, Duration.ofMillis(50)),
+            new Request("SELECT 1", List.of(), null, null, Duration.ofMillis(50), Role.ADMIN),
             stalled,
             new Cancellation());
 
@@ -132,7 +133,12 @@ class RequestTest {
     TestSql.gateway()
         .run(
             new Request(
-                "SELECT 1; CREATE TABLE t (n INT)", List.of(), sql.schema(), null, TestSql.TIMEOUT),
+                "SELECT 1; CREATE TABLE t (n INT)",
+                List.of(),
+                sql.schema(),
+                null,
+                TestSql.TIMEOUT,
+                Role.ADMIN),
             reply,
             cancellation);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tidemark.processor.node.Fuzz;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Role;
 import io.tidemark.sql.syntax.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -102,7 +103,7 @@ class SqlFuzzTest {
     FirstResult reply = new FirstResult();
     TestSql.gateway()
         .run(
-            new Request(request, List.of(), sql.schema(), null, timeout),
+            new Request(request, List.of(), sql.schema(), null, timeout, Role.ADMIN),
             reply,
             reply.cancellation);
     reply.over.join();

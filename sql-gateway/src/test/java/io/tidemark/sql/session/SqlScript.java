@@ -3,6 +3,7 @@ package io.tidemark.sql.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.schemas.type.Values;
+import io.tidemark.sql.access.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,7 +94,7 @@ public final class SqlScript {
       return end;
     }
     List<String> expected = expectations(lines, end);
-    Request request = new Request(text, List.of(), sql.schema(), null, timeout);
+    Request request = new Request(text, List.of(), sql.schema(), null, timeout, Role.ADMIN);
     if (lines.subList(start, first).contains(EVENTUALLY)) {
       await(request, expected);
     }

@@ -2,6 +2,7 @@ package io.tidemark.sql.session;
 
 import io.tidemark.processor.node.TestNode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.access.Role;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,8 @@ public record TestSql(String schema) {
 
   /** The last statement's answer. A failure is thrown as its {@link TidemarkException}. */
   public Recording.Answer run(String sql, Object... parameters) {
-    return send(new Request(sql, Arrays.asList(parameters), schema, null, TIMEOUT)).last();
+    return send(new Request(sql, Arrays.asList(parameters), schema, null, TIMEOUT, Role.ADMIN))
+        .last();
   }
 
   public Recording send(String sql) {
@@ -33,7 +35,7 @@ public record TestSql(String schema) {
   }
 
   public Recording send(String sql, String requestId) {
-    return send(new Request(sql, List.of(), schema, requestId, TIMEOUT));
+    return send(new Request(sql, List.of(), schema, requestId, TIMEOUT, Role.ADMIN));
   }
 
   public static Recording send(Request request) {

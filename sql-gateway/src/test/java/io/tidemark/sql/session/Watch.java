@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import io.tidemark.processor.catalog.Column;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Values;
+import io.tidemark.sql.access.Role;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +37,10 @@ public final class Watch implements Reply, AutoCloseable {
 
   public static Watch open(Gateway gateway, String schema, String query, Duration timeout) {
     Watch watch = new Watch();
-    gateway.run(new Request(query, List.of(), schema, null, timeout), watch, watch.cancellation);
+    gateway.run(
+        new Request(query, List.of(), schema, null, timeout, Role.ADMIN),
+        watch,
+        watch.cancellation);
     return watch;
   }
 
