@@ -69,11 +69,15 @@ public final class Shell {
     terminal.say("End a statement with ';'. Type 'help' for the keys, or Ctrl-D to leave.");
     screen.handle(Signal.INT, signal -> conversation.cancel());
     LineReader reader = reader();
-    for (String text = read(reader); !Typed.isExit(text); text = read(reader)) {
-      if (Typed.isHelp(text)) {
-        terminal.say(HELP);
-      } else if (!Script.of(text).requests().isEmpty()) {
-        execute(text);
+    // On a dumb terminal, JLine does not catch the signal itself.
+    Terminal.Trap trap = terminal.onInterrupt(() -> screen.raise(Signal.INT));
+    try (trap) {
+      for (String text = read(reader); !Typed.isExit(text); text = read(reader)) {
+        if (Typed.isHelp(text)) {
+          terminal.say(HELP);
+        } else if (!Script.of(text).requests().isEmpty()) {
+          execute(text);
+        }
       }
     }
     return 0;
