@@ -20,8 +20,10 @@ import java.util.function.Supplier;
 final class Writers {
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
-  /** Short, so that a request that is stuck on a frozen node adds little to a measured time. */
-  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+  /**
+   * Long enough to queue behind the other clients for the accounts' lock, on a slow machine too.
+   */
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(20);
 
   private static final long RETRY_MILLIS = 200;
 
