@@ -108,6 +108,31 @@
   </build>
 
   <profiles>
+    <!-- Two nodes with tokens and TLS, on a broker with SASL and ACLs. See docs/security.md. -->
+    <profile>
+      <id>security</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <id>security</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <test>SecuredServerIT</test>
+                  <argLine>${test.jvm} -Dlogback.configurationFile=faults/logback.xml -Dfaults.logLevel=ERROR</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The fault test, which starts five more JVMs. See docs/reliability.md. -->
     <profile>
       <id>faults</id>

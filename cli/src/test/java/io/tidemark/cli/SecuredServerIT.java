@@ -46,7 +46,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Real servers with tokens and TLS, on a Kafka that grants them only the manual's ACLs. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class SecuredServerTest {
+class SecuredServerIT {
   private static final Pattern ACL_ROW =
       Pattern.compile("(?m)^\\| (Topic|Group|TransactionalId) \\| `(\\S+)` \\| ([\\w, ]+) \\|");
 
