@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 
 /** How long a statement waits for a writer or a shard: through a failover, and no longer. */
 public record Patience(Health health, Reachability kafka) {
-  private static final Duration FAILOVER = Duration.ofSeconds(15);
+  public static final Duration FAILOVER = Duration.ofSeconds(15);
 
   /** Throws UNAVAILABLE if waiting is of no use, because the node is stopping or Kafka is away. */
   public void check() {

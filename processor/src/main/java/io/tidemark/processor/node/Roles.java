@@ -2,6 +2,8 @@ package io.tidemark.processor.node;
 
 import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.cluster.GroupSession;
+import io.tidemark.processor.cluster.Handshake;
+import io.tidemark.processor.cluster.Member;
 import io.tidemark.processor.cluster.Patience;
 import io.tidemark.processor.cluster.Tenure;
 import io.tidemark.processor.commit.CatalogTail;
@@ -31,12 +33,16 @@ import org.slf4j.LoggerFactory;
 final class Roles implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Roles.class);
 
+  /** A writer may hear of this node a moment later than the node does. */
+  private static final int QUIET_FAILURES = 10;
+
   private final Foundation node;
   private final Standing standing;
   private final ProjectNames names;
   private final CompletableFuture<Engine> ready;
   private final Closers closers = new Closers();
   private final Chores chores;
+  private final Handshake handshake;
   private volatile String stage;
   private volatile @Nullable Engine engine;
 
@@ -46,6 +52,7 @@ final class Roles implements AutoCloseable {
     this.standing = standing;
     this.ready = ready;
     names = node.config().names();
+    handshake = new Handshake(node.peers(), node.patience());
     chores = new Chores(node.health(), node.workspaces());
     stage = "connecting to " + node.config().kafka();
   }
@@ -134,6 +141,7 @@ final class Roles implements AutoCloseable {
 
   private void follow(Tenure tenure, Topics topics, Closers role) {
     if (engine == null) {
+      meetWriter(tenure);
       stage = "waiting for the writer to create the project";
       List<String> needed = List.of(names.catalog(), names.journal(), names.changelog());
       await(() -> topics.list().keySet().containsAll(needed), tenure.health());
@@ -147,6 +155,27 @@ final class Roles implements AutoCloseable {
       awaitShards(parts, topics, tenure);
       standing.catchUp(tenure.health()::check);
       becomeReady(parts);
+    }
+  }
+
+  /** Comes before the node offers to serve shards. */
+  private void meetWriter(Tenure tenure) {
+    for (int failures = 1; ; failures++) {
+      Member writer = node.membership().writer().orElseThrow();
+      if (handshake.succeedsWith(writer, tenure.health()::check)) {
+        return;
+      }
+      tenure.health().check();
+      stage =
+          "waiting until it can call the writer at "
+              + writer.url()
+              + ", and be called at "
+              + node.peers().self().url()
+              + ". If this lasts, check the --advertised-url and TLS of both";
+      if (failures == QUIET_FAILURES) {
+        LOG.warn("The server is {}.", stage);
+      }
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(200));
     }
   }
 

@@ -14,11 +14,14 @@ import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Operation;
 import io.tidemark.processor.store.JournalRecord;
+import io.tidemark.processor.stream.Groups;
 import io.tidemark.schemas.error.ErrorCode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +73,8 @@ class RecoveryTest {
   @Test
   void aSecondNodeUnderTheSameNameTakesOverAndTheFirstStops() {
     db.insert(table, row(1L, "a"));
+    // A topology that is fenced in a transaction joins again, and would put the second node out.
+    await().until(this::hasCommittedTheJournal);
     NodeConfig elsewhere =
         NodeConfig.of(
             config.names().project(), TestKafka.bootstrapServers(), TestKafka.directory("second"));
@@ -105,6 +110,14 @@ class RecoveryTest {
     byte[] record = new JournalRecord(99, 99, List.of(), List.of()).encode();
     KafkaTools.produce(new ProducerRecord<>(config.names().journal(), 0, null, record));
     assertThat(node.failure().join()).contains("records are missing");
+  }
+
+  private boolean hasCommittedTheJournal() {
+    String group = config.names().application();
+    Map<TopicPartition, Long> done = new Groups(ADMIN).offsets(List.of(group)).get(group);
+    return IntStream.range(0, 3)
+        .mapToObj(shard -> new TopicPartition(config.names().journal(), shard))
+        .allMatch(it -> done.getOrDefault(it, 0L) >= KafkaTools.end(it) - 1);
   }
 
   private void restart(NodeConfig with) {

@@ -75,6 +75,7 @@ final class Errors {
     TidemarkException error = coded(failure);
     discardBody(context);
     context.status(status(error));
+    Forwarder.noteRefusal(error, context);
     if (RegistryRoutes.owns(context.path())) {
       RegistryRoutes.refuse(context, status(error), status(error), error.getMessage());
     } else {

@@ -2,6 +2,7 @@ package io.tidemark.sql.http;
 
 import io.javalin.http.Context;
 import io.tidemark.processor.cluster.Member;
+import io.tidemark.processor.cluster.Patience;
 import io.tidemark.processor.node.Cluster;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
@@ -12,8 +13,10 @@ import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -23,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
 
@@ -30,6 +34,13 @@ import javax.net.ssl.SSLHandshakeException;
 record Forwarder(Database database, PeerClient client) {
   /** Marks a request as forwarded, with the milliseconds of its timeout that are spent. */
   private static final String FORWARDED = "Tidemark-Forwarded";
+
+  /**
+   * Marks the reply of a node that could not begin a forwarded request, but may have a successor.
+   */
+  private static final String NOT_BEGUN = "Tidemark-Not-Begun";
+
+  private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
 
   private static final List<String> HEADERS =
       List.of("Authorization", "Content-Type", "Content-Encoding", "Accept");
@@ -50,9 +61,17 @@ record Forwarder(Database database, PeerClient client) {
         : timeout.minusMillis(Long.parseLong(spent));
   }
 
+  /** For a request that has failed before any statement ran. */
+  static void noteRefusal(TidemarkException error, Context context) {
+    if (error.code() == ErrorCode.UNAVAILABLE && context.header(FORWARDED) != null) {
+      context.header(NOT_BEGUN, "true");
+    }
+  }
+
   /**
    * Returns once the writer's reply has begun, which then passes through without this thread.
-   * Returns false, having done nothing, if this node is the writer.
+   * Returns false, having done nothing, if this node is the writer. A request that a writer has not
+   * begun, as when it is stopping, waits for the next one.
    */
   boolean forward(Context context, Exchange exchange, Spool body, Duration timeout) {
     if (!isNeeded()) {
@@ -62,21 +81,50 @@ record Forwarder(Database database, PeerClient client) {
           "The writer changed while the request was on its way. Nothing was written. Send it again.");
     }
     long start = System.nanoTime();
-    Member writer;
+    exchange.watch();
     try (Workspace workspace = database.workspace().limitTime(timeout)) {
-      writer = database.cluster().otherWriter(workspace::check).orElse(null);
+      exchange.cancellation().follow(workspace);
+      while (true) {
+        Member writer = database.cluster().otherWriter(workspace::check).orElse(null);
+        if (writer == null) {
+          return false;
+        }
+        Duration spent = Duration.ofNanos(System.nanoTime() - start);
+        boolean mayWait = spent.compareTo(Patience.FAILOVER) < 0;
+        if (offer(request(context, body, writer, spent.toMillis()), writer, exchange, mayWait)) {
+          return true;
+        }
+        LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
+        workspace.check();
+      }
+    } catch (TidemarkException e) {
+      throw exchange.explain(e);
     }
-    if (writer == null) {
+  }
+
+  /** False if the request may wait, and the writer is certain not to have begun it. */
+  private boolean offer(HttpRequest request, Member writer, Exchange exchange, boolean mayWait) {
+    HttpResponse<Flow.Publisher<List<ByteBuffer>>> response;
+    try {
+      response =
+          await(
+              client.send(
+                  request,
+                  head ->
+                      mayWait && isNotBegun(head.headers())
+                          ? BodySubscribers.replacing(null)
+                          : BodySubscribers.ofPublisher()),
+              writer,
+              exchange);
+    } catch (TidemarkException e) {
+      if (mayWait && e.code() == ErrorCode.UNAVAILABLE) {
+        return false;
+      }
+      throw e;
+    }
+    if (mayWait && isNotBegun(response.headers())) {
       return false;
     }
-    long spent = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-    exchange.watch();
-    HttpResponse<Flow.Publisher<List<ByteBuffer>>> response =
-        await(
-            client.send(
-                request(context, body, writer, spent), HttpResponse.BodyHandlers.ofPublisher()),
-            writer,
-            exchange);
     exchange
         .outbox()
         .begin(
@@ -85,6 +133,10 @@ record Forwarder(Database database, PeerClient client) {
     exchange.relay(() -> isGone(writer));
     response.body().subscribe(new Relay(exchange.outbox()));
     return true;
+  }
+
+  private static boolean isNotBegun(HttpHeaders reply) {
+    return reply.firstValue(NOT_BEGUN).isPresent();
   }
 
   private static HttpRequest request(Context context, Spool body, Member writer, long spent) {

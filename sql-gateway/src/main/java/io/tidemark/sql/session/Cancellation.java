@@ -18,7 +18,8 @@ public final class Cancellation {
     }
   }
 
-  synchronized void follow(Workspace workspace) {
+  /** Makes this the workspace that a cancellation ends. */
+  public synchronized void follow(Workspace workspace) {
     current = workspace;
     if (cancelled) {
       cancel();

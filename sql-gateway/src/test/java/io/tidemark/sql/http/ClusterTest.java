@@ -11,6 +11,8 @@ import io.tidemark.processor.work.Workspace;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -192,6 +194,18 @@ class ClusterTest {
   }
 
   @Test
+  void aNodeThatAdvertisesTheWrongUrlSaysSoAndTakesNoShards() {
+    try (TestPeer lost = new TestPeer("pair", follower.http.url())) {
+      await().atMost(PATIENCE).until(() -> lost.health().toString().contains("--advertised-url"));
+
+      assertThat(lost.node.cluster().status().shards()).isEmpty();
+      assertThat(follower.run("CREATE TABLE served (n INT); SELECT * FROM served")).isEqualTo("[]");
+    }
+    await().atMost(PATIENCE).until(() -> writer.health().path("nodes").asInt() == 2);
+    await().atMost(PATIENCE).until(() -> follower.health().path("nodes").asInt() == 2);
+  }
+
+  @Test
   void onlyANodeCanCallANode() {
     String hash = writer.node.cluster().peers().self().secretHash();
     for (String token : List.of("", "Bearer wrong", "Bearer " + hash)) {
@@ -205,6 +219,7 @@ class ClusterTest {
     writer.run("CREATE TABLE source (n INT); INSERT INTO source VALUES (100)");
     TestPeer first = new TestPeer("pair_2");
     try (TestPeer second = new TestPeer("pair_2")) {
+      CompletableFuture<TestApi.Answer> duringTheStop;
       try (first) {
         first.run(
             """
@@ -213,16 +228,38 @@ class ClusterTest {
             CREATE PUMP copying STARTED AS INSERT INTO sink SELECT STREAM n FROM source
             """);
         first.http.post("/v1/sql?requestId=r", "INSERT INTO source VALUES (1)");
+        duringTheStop = sendWhileItStops(first, second, "INSERT INTO source VALUES (2)");
       }
+      assertThat(duringTheStop.join().text()).doesNotContain("error");
       assertThat(second.http.post("/v1/sql?requestId=r", "INSERT INTO source VALUES (1)").status())
           .isEqualTo(200);
-      second.run("INSERT INTO source VALUES (2)");
-
       assertThat(second.node.cluster().status().isWriter()).isTrue();
       await()
           .atMost(PATIENCE)
           .until(() -> second.run("SELECT n FROM sink ORDER BY n").equals("[[1],[2]]"));
     }
     assertThat(follower.run("SELECT n FROM source")).isEqualTo("[[100]]");
+  }
+
+  /** A writer that waits for a paused stream keeps the stopping node listening for a while. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The stop ends it.
+  private static CompletableFuture<TestApi.Answer> sendWhileItStops(
+      TestPeer stopping, TestPeer other, String sql) {
+    Executor threads = work -> new Thread(work).start();
+    stopping.run("CREATE STREAM held (n INT); ALTER STREAM held PAUSE");
+    CompletableFuture.runAsync(() -> stopping.send("INSERT INTO held (n) VALUES (1)"), threads);
+    await().atMost(PATIENCE).until(() -> other.run("SHOW QUERIES").contains("INTO held"));
+    return CompletableFuture.supplyAsync(
+        () -> {
+          await()
+              .atMost(PATIENCE)
+              .ignoreExceptions()
+              .until(
+                  () ->
+                      stopping.node.problem().isPresent()
+                          || stopping.health().toString().contains("stopping"));
+          return other.send(sql);
+        },
+        threads);
   }
 }

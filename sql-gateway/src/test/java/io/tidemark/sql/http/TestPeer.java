@@ -9,6 +9,7 @@ import io.tidemark.processor.node.TestKafka;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.sql.session.Gateway;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -43,7 +44,14 @@ final class TestPeer implements AutoCloseable {
   final Node node;
   private final Gateway gateway;
 
+  /** Returns once it is ready. */
   TestPeer(String project) {
+    this(project, null);
+    node.ready().join();
+  }
+
+  /** Returns at once. Without a URL to advertise, it gives its own. */
+  TestPeer(String project, URI advertised) {
     Path home = TestKafka.directory(UUID.randomUUID().toString());
     http = new TestApi(home, HttpLimits.DEFAULT);
     node =
@@ -51,10 +59,11 @@ final class TestPeer implements AutoCloseable {
             NodeConfig.of(project, TestKafka.bootstrapServers(), home)
                 .withShards(3)
                 .withPlacement(
-                    Placement.of(http.url().toString(), home, 1), http.api().transport()));
+                    Placement.of(
+                        (advertised == null ? http.url() : advertised).toString(), home, 1),
+                    http.api().transport()));
     gateway = new Gateway(node);
     http.api().serve(node, gateway);
-    node.ready().join();
   }
 
   TestApi.Answer send(String sql) {

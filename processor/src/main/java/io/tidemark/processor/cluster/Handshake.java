@@ -1,0 +1,33 @@
+package io.tidemark.processor.cluster;
+
+import io.tidemark.schemas.codec.ByteWriter;
+
+/**
+ * Tells whether this node and another can call each other. Kafka would give shards to a node that
+ * nobody reaches, and the whole project would then be without them.
+ */
+public final class Handshake {
+  private static final String CALL_BACK = "call-back";
+  private static final String HELLO = "hello";
+
+  private final Peers peers;
+  private final Patience patience;
+
+  public Handshake(Peers peers, Patience patience) {
+    this.peers = peers;
+    this.patience = patience;
+    peers.serve(HELLO, (caller, request, reply) -> {});
+    peers.serve(
+        CALL_BACK,
+        (caller, request, reply) -> peers.ask(caller, HELLO, new ByteWriter(), limit(() -> {})));
+  }
+
+  /** False if either call fails. The check may end the wait by throwing. */
+  public boolean succeedsWith(Member peer, Runnable check) {
+    return peers.tryAsk(peer, CALL_BACK, new ByteWriter(), limit(check)).isPresent();
+  }
+
+  private Runnable limit(Runnable check) {
+    return patience.limit(check, () -> "A node did not answer.");
+  }
+}
