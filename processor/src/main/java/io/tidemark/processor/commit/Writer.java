@@ -5,10 +5,12 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogEdit;
 import io.tidemark.processor.catalog.CatalogWriter;
 import io.tidemark.processor.catalog.Published;
+import io.tidemark.processor.cluster.Patience;
 import io.tidemark.processor.store.Shard;
 import io.tidemark.processor.topic.Reachability;
 import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Workspace;
+import io.tidemark.schemas.error.ErrorCode;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,7 @@ import org.slf4j.LoggerFactory;
 /** The project's one writer: a thread that commits whatever is waiting, in groups. */
 public final class Writer implements CatalogWriter, AutoCloseable {
   private final Published published;
+  private final List<Shard> shards;
   private final Health health;
   private final Supplier<Workspace> workspaces;
   private final ProposalQueue queue = new ProposalQueue();
@@ -40,6 +43,7 @@ public final class Writer implements CatalogWriter, AutoCloseable {
       MeterRegistry meters) {
     this.meters = new CommitMeters(meters);
     this.published = published;
+    this.shards = shards;
     this.health = health;
     this.workspaces = workspaces;
     committer = new GroupCommitter(log, published, shards, clock, health, kafka);
@@ -69,6 +73,7 @@ public final class Writer implements CatalogWriter, AutoCloseable {
               health.check();
               proposal.workspace().check();
               committer.checkAvailable();
+              checkShards(started);
             },
             committer::abandonIfStuck);
     meters.record(outcome, System.nanoTime() - started);
@@ -94,6 +99,16 @@ public final class Writer implements CatalogWriter, AutoCloseable {
       thread.join(35_000);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The writer waits for a lost shard for ever, but a statement only through a failover. */
+  private void checkShards(long waitingSince) {
+    if (System.nanoTime() - waitingSince > Patience.FAILOVER.toNanos()
+        && shards.stream().anyMatch(shard -> shard.applied() < 0)) {
+      throw ErrorCode.UNAVAILABLE.error(
+          "The writer cannot read every shard yet, and /health says why. Nothing was written."
+              + " Retry shortly.");
     }
   }
 

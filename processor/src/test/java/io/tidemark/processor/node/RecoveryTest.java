@@ -73,7 +73,7 @@ class RecoveryTest {
   @Test
   void aSecondNodeUnderTheSameNameTakesOverAndTheFirstStops() {
     db.insert(table, row(1L, "a"));
-    // A topology that is fenced in a transaction joins again, and would put the second node out.
+    // A topology that is fenced with work in hand joins again, and would put the second node out.
     await().until(this::hasCommittedTheJournal);
     NodeConfig elsewhere =
         NodeConfig.of(
@@ -81,6 +81,7 @@ class RecoveryTest {
     try (Node second = TestNode.start(elsewhere)) {
       assertThat(node.failure().join()).contains("Another server");
       assertFails(ErrorCode.UNAVAILABLE, "Another server", () -> db.rows(table));
+      node.close();
       assertThat(db.through(second).insert(table, row(1L, "b")).version()).isEqualTo(3);
     }
   }
