@@ -2,6 +2,7 @@ package io.tidemark.processor.read;
 
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.work.Health;
+import io.tidemark.processor.work.Reservation;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.codec.UnreadableRecordException;
@@ -16,6 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class RowCursor<T> implements Cursor {
   private static final int FIRST_BATCH_ROWS = 64;
   private static final int BATCH_BYTES = 1 << 20;
+
+  /** Batches of shorter rows are small enough to go unclaimed. */
+  private static final int LONG_ROW_BYTES = 4 << 10;
+
+  /** The shards' next rows, the decoded batch, and what its reader makes of a row. */
+  private static final int COPIES = 4;
 
   /** What cursors over one table share. */
   record Context(Table table, Workspace workspace, Health health) {
@@ -51,6 +58,7 @@ final class RowCursor<T> implements Cursor {
   private final BiConsumer<T, Rows> decoder;
   private final Runnable onClose;
   private int batchRows = FIRST_BATCH_ROWS;
+  private @Nullable Reservation memory;
 
   RowCursor(
       Context context, Supplier<Source<T>> open, BiConsumer<T, Rows> decoder, Runnable onClose) {
@@ -65,9 +73,22 @@ final class RowCursor<T> implements Cursor {
     context.workspace.check();
     Rows batch = context.reading(this::fill);
     context.workspace.countRowsRead(batch.rows.size());
+    claim(batch);
     // An item gives up to two rows.
     batchRows = Math.min(batchRows * 4, Batch.ROWS - 1);
     return batch.rows.isEmpty() ? null : new Batch(batch.rows, batch.retracted);
+  }
+
+  private void claim(Rows batch) {
+    if (memory != null) {
+      memory.clear();
+    }
+    if (batch.bytes > (long) LONG_ROW_BYTES * batch.rows.size()) {
+      if (memory == null) {
+        memory = context.workspace.reserve("reading long rows");
+      }
+      memory.grow(COPIES * batch.bytes);
+    }
   }
 
   private Rows fill() {
@@ -84,6 +105,9 @@ final class RowCursor<T> implements Cursor {
 
   @Override
   public void close() {
+    if (memory != null) {
+      memory.close();
+    }
     onClose.run();
   }
 }

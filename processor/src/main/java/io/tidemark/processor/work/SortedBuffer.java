@@ -11,21 +11,29 @@ import org.jspecify.annotations.Nullable;
  * keys make a plain spillable list. An {@link #add} ends the validity of earlier reads.
  */
 public final class SortedBuffer implements AutoCloseable {
-  private static final int MERGE_WIDTH = 64;
+  private static final int WIDEST_MERGE = 64;
+  private static final int NARROWEST_MERGE = 4;
+
+  /** What the entries at the heads of the runs in one merge should take. */
+  private static final int MERGE_BYTES = 2 << 20;
+
   private static final int ENTRIES_BETWEEN_CHECKS = 1024;
 
   private final Workspace workspace;
+  private final String purpose;
   private final Reservation memory;
   private final List<SortedRun> runs = new ArrayList<>();
   private List<Entry> held = new ArrayList<>();
   private boolean sorted = true;
   private @Nullable SpillFile file;
+  private @Nullable Reservation forRuns;
   private long size;
   private long bytes;
 
   /** See {@link Workspace#reserve} for the purpose. */
   public SortedBuffer(Workspace workspace, String purpose) {
     this.workspace = workspace;
+    this.purpose = purpose;
     this.memory = workspace.reserve(purpose);
   }
 
@@ -86,6 +94,9 @@ public final class SortedBuffer implements AutoCloseable {
     held = new ArrayList<>();
     runs.clear();
     memory.close();
+    if (forRuns != null) {
+      forRuns.close();
+    }
     if (file != null) {
       file.close();
       file = null;
@@ -126,14 +137,28 @@ public final class SortedBuffer implements AutoCloseable {
     held = new ArrayList<>();
     memory.clear();
     mergeFullLevels(file);
+    claimForRuns();
+  }
+
+  private void claimForRuns() {
+    if (forRuns == null) {
+      forRuns = workspace.reserve(purpose);
+    }
+    forRuns.clear();
+    long needed = runs.stream().mapToLong(SortedRun::extraBytes).sum();
+    if (needed > 0) {
+      forRuns.grow(needed);
+    }
   }
 
   /** Bounds the runs, and so the blocks that a read holds at once. */
   private void mergeFullLevels(SpillFile target) {
-    while (runs.size() >= MERGE_WIDTH) {
-      List<SortedRun> newest = runs.subList(runs.size() - MERGE_WIDTH, runs.size());
+    int longest = runs.stream().mapToInt(SortedRun::longestEntry).max().orElseThrow();
+    int width = Math.max(NARROWEST_MERGE, Math.min(WIDEST_MERGE, MERGE_BYTES / (longest + 1)));
+    while (runs.size() >= width) {
+      List<SortedRun> newest = runs.subList(runs.size() - width, runs.size());
       int level = newest.get(0).level();
-      if (level != newest.get(MERGE_WIDTH - 1).level()) {
+      if (level != newest.get(width - 1).level()) {
         return;
       }
       workspace.check();

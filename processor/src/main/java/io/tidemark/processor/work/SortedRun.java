@@ -18,6 +18,7 @@ final class SortedRun {
   private final List<Entry> firsts = new ArrayList<>();
   private final List<SpillFile.Block> blocks = new ArrayList<>();
   private byte[] lastKey = new byte[0];
+  private int longestEntry;
 
   /** The level counts the merges that the entries have been through. */
   SortedRun(SpillFile file, int level) {
@@ -27,6 +28,17 @@ final class SortedRun {
 
   int level() {
     return level;
+  }
+
+  int longestEntry() {
+    return longestEntry;
+  }
+
+  /**
+   * The heap that entries longer than a block take: the last key, a block and an entry cut from it.
+   */
+  long extraBytes() {
+    return longestEntry <= BLOCK_BYTES ? 0 : lastKey.length + 2L * longestEntry;
   }
 
   boolean canBeFollowedBy(Entry entry) {
@@ -41,6 +53,7 @@ final class SortedRun {
       }
       block.writeBytes(entry.key()).writeBytes(entry.value());
       lastKey = entry.key();
+      longestEntry = Math.max(longestEntry, lastKey.length + entry.value().length);
       if (block.size() >= BLOCK_BYTES) {
         blocks.add(file.append(block.toArray()));
         block.reset();
