@@ -1,9 +1,11 @@
 package io.tidemark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tidemark.client.Client;
+import io.tidemark.client.Events;
 import io.tidemark.client.Request;
 import io.tidemark.client.Result;
 import io.tidemark.client.SqlException;
@@ -12,12 +14,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,7 +56,7 @@ class RecoveryTest {
 
   /** Neither table has a key, so a write that was applied twice shows as two rows. */
   @Test
-  void racingConsumersLoseAndDoubleNothingWhenTheServerIsKilled() throws Exception {
+  void racingConsumersLoseAndDoubleNothingWhenTheServerIsKilledOrStopped() throws Exception {
     run(
         """
         CREATE TABLE source (id BIGINT);
@@ -71,6 +75,8 @@ class RecoveryTest {
       start();
     }
     awaitProgress(racers);
+    stopUnderALiveQuery();
+    start();
     racing = false;
     for (Future<?> racer : racers) {
       racer.get();
@@ -116,6 +122,18 @@ class RecoveryTest {
 
     assertThat(client.execute(consume)).isEqualTo(receipt);
     assertThat(run(everything)).isEqualTo(before);
+  }
+
+  private void stopUnderALiveQuery() {
+    try (Events live = client.stream(Request.of("SELECT count(*) FROM sink EMIT CHANGELOG"))) {
+      assertThat(live.next()).isPresent();
+      assertThat(server.terminate()).as(server::output).isZero();
+      assertThatThrownBy(
+              () -> Stream.generate(live::next).takeWhile(Optional::isPresent).forEach(event -> {}))
+          .isInstanceOfSatisfying(
+              SqlException.class, e -> assertThat(e.code()).isEqualTo("UNAVAILABLE"))
+          .hasMessageContaining("The server is stopping");
+    }
   }
 
   private void consume() {

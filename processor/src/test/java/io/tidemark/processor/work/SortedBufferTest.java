@@ -20,16 +20,16 @@ class SortedBufferTest {
     MemoryPool small = new MemoryPool(16 << 20);
     try (Workspace workspace = new Workspace(small, spills)) {
       SortedBuffer buffer = new SortedBuffer(workspace, "the test");
-      for (int i = 127; i >= 0; i--) {
+      for (int i = 125; i >= 0; i--) {
         byte[] key = new byte[400 << 10];
         key[0] = (byte) i;
         buffer.add(key, new byte[0]);
       }
-      // The entries that are still held take at most an eighth of the pool.
-      assertThat(small.used()).isGreaterThan(small.capacity() / 4);
+      // One entry is still held, and the others have been merged into one run.
+      assertThat(small.used()).isBetween(4L * (400 << 10), 5L * (400 << 10));
       int[] next = {0};
       buffer.read().forEach(entry -> assertThat((int) entry.key()[0]).isEqualTo(next[0]++));
-      assertThat(next[0]).isEqualTo(128);
+      assertThat(next[0]).isEqualTo(126);
     }
     assertThat(small.used()).isZero();
   }
