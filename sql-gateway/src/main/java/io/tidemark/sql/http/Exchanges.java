@@ -6,6 +6,7 @@ import io.tidemark.processor.work.Limit;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.session.Gateway;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -64,7 +65,7 @@ final class Exchanges implements AutoCloseable {
         () -> {
           Exchange exchange = new Exchange(context, spoolDirectory, limits, open);
           try {
-            workers.execute(() -> exchange.run(route));
+            workers.execute(() -> exchange.run(untilStop(route)));
           } catch (RejectedExecutionException e) {
             checkOpen();
             throw ErrorCode.LIMIT_EXCEEDED.error(
@@ -75,6 +76,18 @@ final class Exchanges implements AutoCloseable {
           }
           return exchange.completion();
         });
+  }
+
+  /** A stop cuts the uploads that are slow, which is not their clients' fault. */
+  private Exchange.Route untilStop(Exchange.Route route) {
+    return (context, exchange) -> {
+      try {
+        route.serve(context, exchange);
+      } catch (IOException e) {
+        checkOpen();
+        throw e;
+      }
+    };
   }
 
   void checkOpen() {

@@ -6,7 +6,6 @@ import io.tidemark.schemas.error.TidemarkException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -73,23 +72,6 @@ final class RequestBody {
         int count = in.read(into, offset, length);
         total += Math.max(0, count);
         meter.accept(total);
-        return count;
-      }
-
-      @Override
-      public int available() throws IOException {
-        return in.available();
-      }
-    };
-  }
-
-  /** Writes to {@code copy} whatever is read. */
-  static InputStream copied(InputStream in, OutputStream copy) {
-    return new BlockInput() {
-      @Override
-      public int read(byte[] into, int offset, int length) throws IOException {
-        int count = in.read(into, offset, length);
-        copy.write(into, offset, Math.max(0, count));
         return count;
       }
 

@@ -76,15 +76,23 @@ class SqlFuzzTest {
           .as("%s: %s", statement, failure)
           .isTrue();
     }
+    int[] answered = {0};
     Fuzz.run(
         rounds,
         new SqlMutations(statements)::next,
         text -> {
-          TidemarkException failure = NOT_RUN.matcher(text).matches() ? null : run(sql, text);
-          if (failure != null && isBug(failure, text)) {
+          if (NOT_RUN.matcher(text).matches()) {
+            return;
+          }
+          TidemarkException failure = run(sql, text);
+          if (failure == null) {
+            answered[0]++;
+          } else if (isBug(failure, text)) {
             throw failure;
           }
         });
+
+    assertThat(answered[0]).as("statements that ran to their end").isGreaterThan(rounds / 50);
   }
 
   private static boolean isBug(TidemarkException failure, String text) {
