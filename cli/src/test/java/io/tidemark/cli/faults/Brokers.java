@@ -1,5 +1,6 @@
 package io.tidemark.cli.faults;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.Uuid;
@@ -84,6 +86,17 @@ final class Brokers implements AutoCloseable {
     } catch (ExecutionException e) {
       return false;
     }
+  }
+
+  /** How often a broker has logged that it left a transaction's markers out (KAFKA-20734). */
+  long skippedMarkers() throws IOException {
+    long count = 0;
+    for (Child broker : processes) {
+      try (Stream<String> lines = Files.lines(broker.output(), ISO_8859_1)) {
+        count += lines.filter(line -> line.contains("Couldn't find leader endpoint")).count();
+      }
+    }
+    return count;
   }
 
   @Override

@@ -34,6 +34,11 @@ final class Child implements AutoCloseable {
     return home;
   }
 
+  /** Standard output and standard error, of all its runs. */
+  Path output() {
+    return home.resolve("output.log");
+  }
+
   synchronized void start() {
     if (closed || (process != null && process.isAlive())) {
       throw new IllegalStateException(this + " is running, or the test is over");
@@ -42,7 +47,7 @@ final class Child implements AutoCloseable {
         new ProcessBuilder(command)
             .directory(home.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(Redirect.appendTo(home.resolve("output.log").toFile()));
+            .redirectOutput(Redirect.appendTo(output().toFile()));
     builder.environment().keySet().removeIf(name -> name.startsWith("TIDEMARK_"));
     try {
       process = builder.start();

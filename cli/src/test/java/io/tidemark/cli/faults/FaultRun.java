@@ -65,7 +65,7 @@ final class FaultRun {
   }
 
   private void play(List<List<Fault>> rounds, Workload workload, Duration limit)
-      throws InterruptedException {
+      throws IOException, InterruptedException {
     long began = System.nanoTime();
     int faults = 0;
     for (List<Fault> round : rounds) {
@@ -88,6 +88,8 @@ final class FaultRun {
       }
     }
     report.time("All faults", began);
+    report.count(
+        "Lines in the brokers' logs about skipped markers", cluster.brokers().skippedMarkers());
   }
 
   private void rebuild() {

@@ -14,9 +14,12 @@ import org.junit.jupiter.api.Test;
 class FaultsIT {
   private static final int SHOWN = 10;
 
+  /** Its first four faults kill the writer and a broker, and then freeze both. */
+  private static final long SEED = 1415;
+
   @Test
   void thePromisesHoldThroughFaults() throws Exception {
-    long seed = Long.getLong("faults.seed", 1);
+    long seed = Long.getLong("faults.seed", SEED);
     int faults = Integer.getInteger("faults.count", 4);
     Duration limit = Duration.ofMinutes(Integer.getInteger("faults.minutes", 24 * 60));
     Ports ports = new Ports(Integer.getInteger("faults.port", 21_200));

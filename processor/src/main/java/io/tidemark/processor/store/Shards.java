@@ -188,7 +188,10 @@ public final class Shards implements AutoCloseable {
     placement
         .memberSettings()
         .forEach((name, value) -> required.put(StreamsConfig.mainConsumerPrefix(name), value));
-    return new StreamsConfig(kafka.client(tuning, required));
+    Map<String, Object> settings = kafka.client(tuning, required);
+    // Streams turns this off itself, and logs an error when it is given at all.
+    settings.remove("allow.auto.create.topics");
+    return new StreamsConfig(settings);
   }
 
   private StreamThreadExceptionResponse onFailure(Throwable error) {
