@@ -147,7 +147,7 @@ public final class Node implements Database, AutoCloseable {
   @Override
   public SchemaRegistry registry() {
     SchemaRegistry registry = running().registry();
-    standing.catchUp();
+    standing.catchUp(() -> {});
     return registry;
   }
 

@@ -103,9 +103,12 @@ final class Standing implements Cluster, Presence, BuiltInRegistry.Registrar {
     caughtUpStint = Math.max(stint, caughtUpStint);
   }
 
+  /** A node that is taking over looks schemas up too, and must not wait for itself. */
   @Override
   public void catchUp() {
-    catchUp(() -> {});
+    if (isFollower()) {
+      catchUp(() -> {});
+    }
   }
 
   @Override
