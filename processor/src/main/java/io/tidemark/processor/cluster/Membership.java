@@ -3,10 +3,9 @@ package io.tidemark.processor.cluster;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.processor.work.Health;
-import java.security.SecureRandom;
+import io.tidemark.schemas.secret.Secrets;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +39,7 @@ public final class Membership {
 
   private final Placement placement;
   private final Health health;
-  private final String secret = newSecret();
+  private final String secret = Secrets.create();
   private final Member self;
   private volatile @Nullable State state;
   private volatile boolean listed;
@@ -58,7 +57,7 @@ public final class Membership {
     this.health = health;
     self =
         new Member(
-            placement.name(), placement.url(), Member.hash(secret), System.currentTimeMillis());
+            placement.name(), placement.url(), Secrets.hash(secret), System.currentTimeMillis());
   }
 
   public Member self() {
@@ -204,11 +203,5 @@ public final class Membership {
           .filter(gone -> now.stream().noneMatch(it -> it.name().equals(gone.name())))
           .forEach(onDeparture);
     }
-  }
-
-  private static String newSecret() {
-    byte[] bytes = new byte[32];
-    new SecureRandom().nextBytes(bytes);
-    return HexFormat.of().formatHex(bytes);
   }
 }

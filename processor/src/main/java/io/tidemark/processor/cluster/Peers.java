@@ -5,6 +5,7 @@ import io.tidemark.schemas.codec.ByteReader;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.schemas.secret.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -97,7 +98,7 @@ public final class Peers {
 
   /** Answers a call. The request is not read unless the secret is that of a node in the group. */
   public byte[] answer(String secret, String name, Supplier<byte[]> body) {
-    String hash = Member.hash(secret);
+    String hash = Secrets.hash(secret);
     Member caller =
         membership.members().stream()
             .filter(member -> member.hasSecretHash(hash))
