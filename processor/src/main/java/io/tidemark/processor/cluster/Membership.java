@@ -96,7 +96,7 @@ public final class Membership {
     return now == null ? List.of() : now.members;
   }
 
-  public List<Member> others() {
+  List<Member> others() {
     return members().stream().filter(member -> !member.equals(self)).toList();
   }
 

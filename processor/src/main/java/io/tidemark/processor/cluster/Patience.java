@@ -14,7 +14,7 @@ public record Patience(Health health, Reachability kafka) {
   public static final Duration FAILOVER = Duration.ofSeconds(15);
 
   /** Throws UNAVAILABLE if waiting is of no use, because the node is stopping or Kafka is away. */
-  public void check() {
+  void check() {
     health.check();
     String problem = kafka.problem().orElse(null);
     if (problem != null) {

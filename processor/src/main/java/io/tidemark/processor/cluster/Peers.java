@@ -92,7 +92,7 @@ public final class Peers {
 
   /** Waits for no answer. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  public void tell(Member peer, String operation, ByteWriter request) {
+  void tell(Member peer, String operation, ByteWriter request) {
     send(peer, operation, request);
   }
 

@@ -14,12 +14,12 @@ final class Deduplicator {
 
   private final Execution execution;
   private final Resources owner;
-  private final RowCodec codec;
+  private final TupleCodec codec;
   private final Reservation memory;
   private final Set<RowKey> seen = new HashSet<>();
   private @Nullable SortedBuffer deferred;
 
-  Deduplicator(Execution execution, Resources owner, RowCodec codec) {
+  Deduplicator(Execution execution, Resources owner, TupleCodec codec) {
     this.execution = execution;
     this.owner = owner;
     this.codec = codec;

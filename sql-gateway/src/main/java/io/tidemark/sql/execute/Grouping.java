@@ -20,7 +20,7 @@ final class Grouping implements Operator {
   private final Plan.Aggregate plan;
   private final Operator input;
   private final Function<Object[], Object[]> key;
-  private final RowCodec keyCodec;
+  private final TupleCodec keyCodec;
   private final List<CompiledAggregate> aggregates;
 
   Grouping(Operators operators, Plan.Aggregate plan) {
@@ -28,7 +28,7 @@ final class Grouping implements Operator {
     this.plan = plan;
     this.input = operators.compile(plan.input());
     this.key = operators.compiler().compile(plan.keys());
-    this.keyCodec = RowCodec.of(plan.keys());
+    this.keyCodec = TupleCodec.of(plan.keys());
     this.aggregates =
         plan.aggregates().stream()
             .map(it -> CompiledAggregate.of(operators.compiler(), it))
@@ -46,7 +46,7 @@ final class Grouping implements Operator {
     if (plan.keys().isEmpty()) {
       return single(groups, Evaluator.NO_ROW, rows);
     }
-    RowCodec rowCodec = new RowCodec(plan.input().types());
+    TupleCodec rowCodec = new TupleCodec(plan.input().types());
     SortedBuffer later = owner.sorter(execution.workspace(), Groups.PURPOSE);
     rows.forEach(
         row -> {
@@ -64,7 +64,7 @@ final class Grouping implements Operator {
     return groups.finish().then(() -> sorted(later, rowCodec, owner));
   }
 
-  private Source<Object[]> sorted(SortedBuffer buffer, RowCodec rowCodec, Resources owner) {
+  private Source<Object[]> sorted(SortedBuffer buffer, TupleCodec rowCodec, Resources owner) {
     Runs runs = new Runs(execution.checked(buffer.read()));
     Source<Entry> firsts = runs::peek;
     return firsts.flatMap(

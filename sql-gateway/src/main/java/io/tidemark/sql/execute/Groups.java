@@ -99,7 +99,7 @@ final class Groups {
   private final class Feed {
     private final int index;
     private final CompiledAggregate aggregate;
-    private final RowCodec numbered;
+    private final TupleCodec numbered;
     private final @Nullable SortedBuffer ordered;
     private final @Nullable Deduplicator distinct;
 
@@ -109,7 +109,7 @@ final class Groups {
       List<DataType> types = new ArrayList<>();
       aggregate.plan().arguments().stream().map(Expr::type).forEach(types::add);
       types.add(DataType.BIGINT);
-      this.numbered = new RowCodec(types);
+      this.numbered = new TupleCodec(types);
       this.ordered =
           aggregate.plan().order().isEmpty()
               ? null

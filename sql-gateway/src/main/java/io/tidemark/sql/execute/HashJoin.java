@@ -73,8 +73,8 @@ final class HashJoin implements Operator {
     if (!index.hasSpilled()) {
       return rows.flatMap(row -> join.apply(row, index.find(keys.left(row))));
     }
-    RowCodec keyCodec = new RowCodec(keys.types());
-    RowCodec rowCodec = new RowCodec(plan.left().types());
+    TupleCodec keyCodec = new TupleCodec(keys.types());
+    TupleCodec rowCodec = new TupleCodec(plan.left().types());
     SortedBuffer sorted = owner.sorter(execution.workspace(), PURPOSE);
     Source<Object[]> keyless =
         rows.flatMap(

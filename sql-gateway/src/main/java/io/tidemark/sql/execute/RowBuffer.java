@@ -21,7 +21,7 @@ final class RowBuffer {
   private static final int CACHED_PAGES = 8;
 
   private final Execution execution;
-  private final RowCodec codec;
+  private final TupleCodec codec;
   private final Reservation memory;
   private final List<Object[]> held = new ArrayList<>();
   private final TreeMap<Long, SpillFile.Block> pages = new TreeMap<>();
@@ -33,7 +33,7 @@ final class RowBuffer {
 
   RowBuffer(Execution execution, Resources owner, List<DataType> types, String purpose) {
     this.execution = execution;
-    this.codec = new RowCodec(types);
+    this.codec = new TupleCodec(types);
     this.memory = owner.reserve(execution.workspace(), purpose);
     owner.add(this::clear);
   }

@@ -29,8 +29,8 @@ final class RowIndex {
   private final Execution execution;
   private final Resources owner;
 
-  private final RowCodec keys;
-  private final RowCodec rows;
+  private final TupleCodec keys;
+  private final TupleCodec rows;
   private final Reservation memory;
   private Map<RowKey, List<Held>> table = new LinkedHashMap<>();
   private @Nullable SortedBuffer sorted;
@@ -40,8 +40,8 @@ final class RowIndex {
     this.execution = execution;
     this.owner = owner;
 
-    this.keys = new RowCodec(keyTypes);
-    this.rows = new RowCodec(rowTypes);
+    this.keys = new TupleCodec(keyTypes);
+    this.rows = new TupleCodec(rowTypes);
     this.memory = owner.reserve(execution.workspace(), PURPOSE);
   }
 

@@ -14,14 +14,14 @@ final class SetOperation implements Operator {
   private final Plan.SetOperation.Kind kind;
   private final Operator left;
   private final Operator right;
-  private final RowCodec codec;
+  private final TupleCodec codec;
 
   SetOperation(Operators operators, Plan.SetOperation plan) {
     this.execution = operators.execution();
     this.kind = plan.kind();
     this.left = operators.compile(plan.left());
     this.right = operators.compile(plan.right());
-    this.codec = new RowCodec(plan.types());
+    this.codec = new TupleCodec(plan.types());
   }
 
   @Override

@@ -15,14 +15,14 @@ final class Sort implements Operator {
   private final Execution execution;
   private final Operator input;
   private final Ordering order;
-  private final RowCodec codec;
+  private final TupleCodec codec;
   private final long top;
 
   Sort(Operators operators, Plan.Sort plan) {
     this.execution = operators.execution();
     this.input = operators.compile(plan.input());
     this.order = new Ordering(operators.compiler(), plan.order());
-    this.codec = new RowCodec(plan.types());
+    this.codec = new TupleCodec(plan.types());
     this.top = plan.top();
   }
 

@@ -24,7 +24,7 @@ final class Window implements Operator {
   private final Operator input;
   private final Function<Object[], Object[]> partition;
   private final Ordering order;
-  private final RowCodec codec;
+  private final TupleCodec codec;
 
   Window(Operators operators, Plan.Window plan) {
     this.execution = operators.execution();
@@ -33,7 +33,7 @@ final class Window implements Operator {
     this.input = operators.compile(plan.input());
     this.partition = compiler.compile(plan.partition());
     this.order = new Ordering(compiler, plan.order());
-    this.codec = new RowCodec(plan.input().types());
+    this.codec = new TupleCodec(plan.input().types());
   }
 
   @Override
@@ -67,7 +67,7 @@ final class Window implements Operator {
 
   /** A value is the length of the partition's part of the key, then the row. */
   private SortedBuffer sort(Resources owner) {
-    RowCodec partitionCodec = RowCodec.of(plan.partition());
+    TupleCodec partitionCodec = TupleCodec.of(plan.partition());
     SortedBuffer buffer = owner.sorter(execution.workspace(), PURPOSE);
     ByteWriter out = new ByteWriter();
     input

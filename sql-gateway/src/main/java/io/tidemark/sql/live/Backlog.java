@@ -7,7 +7,7 @@ import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.codec.ByteReader;
 import io.tidemark.schemas.codec.ByteWriter;
-import io.tidemark.sql.execute.RowCodec;
+import io.tidemark.sql.execute.TupleCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,8 +43,8 @@ final class Backlog implements AutoCloseable {
   }
 
   private final Workspace workspace;
-  private final RowCodec rows;
-  private final RowCodec identities;
+  private final TupleCodec rows;
+  private final TupleCodec identities;
   private final boolean hasKey;
   private final boolean folds;
   private final boolean sendsOldRows;
@@ -54,8 +54,8 @@ final class Backlog implements AutoCloseable {
 
   Backlog(IncrementalPlan plan, Emit emit, Workspace workspace) {
     this.workspace = workspace;
-    this.rows = new RowCodec(plan.types());
-    this.identities = new RowCodec(plan.identityTypes());
+    this.rows = new TupleCodec(plan.types());
+    this.identities = new TupleCodec(plan.identityTypes());
     this.hasKey = plan.key().isPresent();
     this.folds = !emit.period().isZero() && !plan.isAppendOnly();
     // Debezium's deletes come among appended rows, and mean something only in their order.

@@ -2,7 +2,7 @@ package io.tidemark.sql.live;
 
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.schemas.codec.ByteWriter;
-import io.tidemark.sql.execute.RowCodec;
+import io.tidemark.sql.execute.TupleCodec;
 import io.tidemark.sql.function.RetractableAccumulator;
 import io.tidemark.sql.plan.Aggregation;
 import io.tidemark.sql.plan.Evaluator;
@@ -20,7 +20,7 @@ final class Measure {
   private final State state;
   private final Evaluator filter;
   private final Function<Object[], Object[]> arguments;
-  private final RowCodec codec;
+  private final TupleCodec codec;
   private final boolean countsValues;
 
   Measure(Aggregation plan, int number, Shape input, Stage.Setting setting) {
@@ -29,7 +29,7 @@ final class Measure {
     this.state = setting.state();
     this.filter = setting.compiler().compile(plan.filter());
     this.arguments = setting.compiler().compile(plan.arguments());
-    this.codec = RowCodec.of(plan.arguments());
+    this.codec = TupleCodec.of(plan.arguments());
     this.countsValues = isExtreme(plan) ? !input.appendOnly() : plan.distinct();
   }
 
@@ -49,7 +49,7 @@ final class Measure {
     return countsValues;
   }
 
-  RowCodec codec() {
+  TupleCodec codec() {
     return codec;
   }
 

@@ -1,7 +1,7 @@
 package io.tidemark.sql.plan;
 
 /** The kinds of {@link Expr.Special}, with the order of their operands. */
-public enum Form {
+enum Form {
   AND,
   OR,
   NOT,

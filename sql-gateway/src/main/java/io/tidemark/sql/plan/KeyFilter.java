@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *     only points
  */
 public record KeyFilter(List<List<Span>> parts) {
-  public static final KeyFilter ALL = new KeyFilter(List.of());
+  static final KeyFilter ALL = new KeyFilter(List.of());
 
   /** Bounds the combinations of several columns' lists. */
   private static final long MOST_RANGES = 100_000;

@@ -47,10 +47,6 @@ public sealed interface Plan {
     return item;
   }
 
-  private static <T> List<T> each(List<T> items, UnaryOperator<T> change) {
-    return Lists.map(items, change);
-  }
-
   private static List<DataType> joined(JoinKind kind, Plan left, Plan right) {
     return kind.keepsRight() ? Lists.concat(left.types(), right.types()) : left.types();
   }
@@ -59,7 +55,7 @@ public sealed interface Plan {
   record Values(List<List<Expr>> rows, List<DataType> types) implements Plan {
     @Override
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
-      return new Values(each(rows, row -> each(row, expressions)), types);
+      return new Values(Lists.map(rows, row -> Lists.map(row, expressions)), types);
     }
   }
 
@@ -142,7 +138,7 @@ public sealed interface Plan {
 
     @Override
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
-      return new Project(inputs.apply(input), each(columns, expressions));
+      return new Project(inputs.apply(input), Lists.map(columns, expressions));
     }
   }
 
@@ -164,7 +160,7 @@ public sealed interface Plan {
           kind,
           inputs.apply(left),
           inputs.apply(right),
-          each(keys, key -> key.map(expressions)),
+          Lists.map(keys, key -> key.map(expressions)),
           expressions.apply(condition));
     }
   }
@@ -189,7 +185,7 @@ public sealed interface Plan {
           kind,
           inputs.apply(left),
           inputs.apply(right),
-          each(key, expressions),
+          Lists.map(key, expressions),
           expressions.apply(condition));
     }
 
@@ -217,8 +213,8 @@ public sealed interface Plan {
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
       return new Aggregate(
           inputs.apply(input),
-          each(keys, expressions),
-          each(aggregates, aggregate -> aggregate.map(expressions)));
+          Lists.map(keys, expressions),
+          Lists.map(aggregates, aggregate -> aggregate.map(expressions)));
     }
   }
 
@@ -234,9 +230,9 @@ public sealed interface Plan {
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
       return new Window(
           inputs.apply(input),
-          each(partition, expressions),
+          Lists.map(partition, expressions),
           SortKey.map(order, expressions),
-          each(calls, call -> call.map(expressions)));
+          Lists.map(calls, call -> call.map(expressions)));
     }
   }
 
@@ -275,7 +271,7 @@ public sealed interface Plan {
 
     @Override
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
-      return new Union(each(branches, inputs));
+      return new Union(Lists.map(branches, inputs));
     }
   }
 
@@ -312,7 +308,7 @@ public sealed interface Plan {
 
     @Override
     public Plan map(UnaryOperator<Plan> inputs, UnaryOperator<Expr> expressions) {
-      return new Kept(inputs.apply(input), each(keys, key -> key.map(expressions)));
+      return new Kept(inputs.apply(input), Lists.map(keys, key -> key.map(expressions)));
     }
   }
 

@@ -5,19 +5,19 @@ import io.tidemark.processor.work.SortedBuffer;
 import io.tidemark.processor.work.Source;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.type.DataType;
-import io.tidemark.sql.execute.RowCodec;
+import io.tidemark.sql.execute.TupleCodec;
 import java.util.List;
 
 /** Rows that wait in order, on disk when memory is short. Each value must be of its type. */
 public final class WaitingRows implements AutoCloseable {
   private static final byte[] NO_KEY = {};
 
-  private final RowCodec codec;
+  private final TupleCodec codec;
   private final SortedBuffer buffer;
 
   /** See {@link Workspace#reserve} for the purpose. */
   public WaitingRows(List<DataType> types, Workspace workspace, String purpose) {
-    this.codec = new RowCodec(types);
+    this.codec = new TupleCodec(types);
     this.buffer = new SortedBuffer(workspace, purpose);
   }
 

@@ -1,6 +1,5 @@
 package io.tidemark.sql.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -39,8 +38,9 @@ class ConnectionsTest extends ApiTest {
 
   @Test
   void malformedHttpGetsACodedError() throws IOException {
-    assertThat(raw("GET /%zz HTTP/1.1\r\nHost: localhost")).contains(" 400 ", "INVALID_STATEMENT");
-    assertThat(raw("GET /" + "a".repeat(9_000) + " HTTP/1.1\r\nHost: localhost"))
+    assertThat(api.raw("GET /%zz HTTP/1.1\r\nHost: localhost"))
+        .contains(" 400 ", "INVALID_STATEMENT");
+    assertThat(api.raw("GET /" + "a".repeat(9_000) + " HTTP/1.1\r\nHost: localhost"))
         .contains(" 413 ", "LIMIT_EXCEEDED");
   }
 
@@ -61,8 +61,8 @@ class ConnectionsTest extends ApiTest {
   @Test
   void onlyLoopbackHostsAndTheirOwnPagesAreServed() throws IOException {
     assertThat(api.sql("SELECT 1", "Origin", api.url().toString()).status()).isEqualTo(200);
-    assertThat(raw("GET /health HTTP/1.1\r\nHost: [::1]:8480")).contains(" 200 ");
-    assertThat(raw("GET /health HTTP/1.1\r\nHost: 127.0.0.1.example.test"))
+    assertThat(api.raw("GET /health HTTP/1.1\r\nHost: [::1]:8480")).contains(" 200 ");
+    assertThat(api.raw("GET /health HTTP/1.1\r\nHost: 127.0.0.1.example.test"))
         .contains(" 403 ", "FORBIDDEN");
   }
 
@@ -129,11 +129,5 @@ class ConnectionsTest extends ApiTest {
 
   private boolean isRunning(String mark) {
     return api.sql("SHOW QUERIES").rows().contains(mark);
-  }
-
-  private String raw(String head) throws IOException {
-    try (Socket socket = api.open(head + "\r\nConnection: close\r\n\r\n")) {
-      return new String(socket.getInputStream().readAllBytes(), UTF_8);
-    }
   }
 }

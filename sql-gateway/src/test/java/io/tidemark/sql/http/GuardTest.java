@@ -299,10 +299,7 @@ class GuardTest {
   }
 
   private String raw(String route, String... headers) throws IOException {
-    String head = route + " HTTP/1.1\r\nConnection: close\r\n" + String.join("\r\n", headers);
-    try (Socket client = api.open(head + "\r\n\r\n")) {
-      return new String(client.getInputStream().readAllBytes(), UTF_8);
-    }
+    return api.raw(route + " HTTP/1.1\r\n" + String.join("\r\n", headers));
   }
 
   private static String token(Role role) {

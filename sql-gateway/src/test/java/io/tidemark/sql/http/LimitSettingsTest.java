@@ -1,5 +1,6 @@
 package io.tidemark.sql.http;
 
+import static io.tidemark.sql.session.TestSql.list;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.processor.node.Node;
@@ -15,8 +16,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -155,11 +154,5 @@ class LimitSettingsTest {
   private static void assertRefused(Limit limit, Answer answer) {
     assertThat(answer.refusal()).as(answer.text()).endsWith("LIMIT_EXCEEDED");
     assertThat(answer.message()).contains(LIMITS.cite(limit));
-  }
-
-  private static String list(int count, String format) {
-    return IntStream.rangeClosed(1, count)
-        .mapToObj(format::formatted)
-        .collect(Collectors.joining(", "));
   }
 }

@@ -1,13 +1,12 @@
 package io.tidemark.sql.http;
 
+import static io.tidemark.sql.session.TestSql.list;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidemark.sql.http.TestApi.Answer;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,9 +61,5 @@ class OversizeTest extends ApiTest {
       assertThat(new String(client.getInputStream().readNBytes(12), StandardCharsets.UTF_8))
           .endsWith("413");
     }
-  }
-
-  private static String list(int count, String format) {
-    return IntStream.range(0, count).mapToObj(format::formatted).collect(Collectors.joining(", "));
   }
 }

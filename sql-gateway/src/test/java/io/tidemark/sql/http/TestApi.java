@@ -126,6 +126,13 @@ final class TestApi implements AutoCloseable {
     return socket;
   }
 
+  /** The whole response to a request line and headers, which are sent as they stand. */
+  String raw(String head) throws IOException {
+    try (Socket socket = open(head + "\r\nConnection: close\r\n\r\n")) {
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+
   Socket openSql(String sql, String accept) throws IOException {
     return open(
         String.join(

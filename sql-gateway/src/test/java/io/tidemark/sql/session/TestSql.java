@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Runs SQL in a schema of its own, on the node that all tests share. */
 public record TestSql(String schema) {
@@ -42,5 +44,12 @@ public record TestSql(String schema) {
     Recording reply = new Recording();
     GATEWAY.run(request, reply, new Cancellation());
     return reply;
+  }
+
+  /** The format with each number from 1 to the count, and commas between them. */
+  public static String list(int count, String format) {
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(format::formatted)
+        .collect(Collectors.joining(", "));
   }
 }

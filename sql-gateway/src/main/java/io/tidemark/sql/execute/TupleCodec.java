@@ -8,17 +8,20 @@ import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.plan.Expr;
 import java.util.List;
 
-/** Encodes rows of fixed types for a sort or a spill file. For one thread at a time. */
-public final class RowCodec {
+/**
+ * Encodes a query's rows, of fixed types, for a sort, a spill file or a job's state. For one thread
+ * at a time.
+ */
+public final class TupleCodec {
   private final DataType[] types;
   private final ByteWriter scratch = new ByteWriter();
 
-  public RowCodec(List<DataType> types) {
+  public TupleCodec(List<DataType> types) {
     this.types = types.toArray(DataType[]::new);
   }
 
-  public static RowCodec of(List<Expr> columns) {
-    return new RowCodec(columns.stream().map(Expr::type).toList());
+  public static TupleCodec of(List<Expr> columns) {
+    return new TupleCodec(columns.stream().map(Expr::type).toList());
   }
 
   /** Bytes that are equal where the rows are. */
