@@ -58,7 +58,7 @@ final class EncodingFunctions {
         .says("The SHA-2 digest of 224, 256 (the default, or 0), 384 or 512 bits.")
         .example("substr(sha2('abc', 256), 1, 8)", "ba7816bf")
         .returns(
-            STRING, in -> hexDigest("SHA-" + (in.integer(1, 0) == 0 ? 256 : in.integer(1)), in));
+            STRING, in -> hexDigest(sha2(in.integer(1, 0)), in));
     table
         .add("crc32", DATA)
         .says("The CRC-32 checksum.")
@@ -170,6 +170,13 @@ final class EncodingFunctions {
     };
   }
 
+  private static String sha2(long bits) {
+    if (bits != 0 && bits != 224 && bits != 256 && bits != 384 && bits != 512) {
+      throw ErrorCode.INVALID_VALUE.error("SHA-2 has no digest of " + bits + " bits. Use 224, 256, 384 or 512.");
+    }
+    return "SHA-" + (bits == 0 ? 256 : bits);
+  }
+
   private static String hexDigest(String algorithm, Operands in) {
     return HexFormat.of().formatHex(digest(algorithm, in.bytes(0)));
   }
@@ -177,10 +184,9 @@ final class EncodingFunctions {
   private static byte[] digest(String algorithm, byte[] data) {
     try {
       return MessageDigest.getInstance(algorithm).digest(data);
-    } catch (NoSuchAlgorithmException unknown) {
-      throw ErrorCode.INVALID_VALUE.error(
-          "There is no " + algorithm + ". Use 224, 256, 384 or 512 bits.");
-    }
+    } catch (NoSuchAlgorithmException e) {
+throw new IllegalStateException("The JVM lacks " + algorithm, e);
+}
   }
 
   private static long hash(Operands in) {
