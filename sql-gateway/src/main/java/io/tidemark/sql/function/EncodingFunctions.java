@@ -57,8 +57,7 @@ final class EncodingFunctions {
         .add("sha2 sha256", DATA + ", [INTEGER bits]")
         .says("The SHA-2 digest of 224, 256 (the default, or 0), 384 or 512 bits.")
         .example("substr(sha2('abc', 256), 1, 8)", "ba7816bf")
-        .returns(
-            STRING, in -> hexDigest(sha2(in.integer(1, 0)), in));
+        .returns(STRING, in -> hexDigest(sha2(in.integer(1, 0)), in));
     table
         .add("crc32", DATA)
         .says("The CRC-32 checksum.")
@@ -172,7 +171,8 @@ final class EncodingFunctions {
 
   private static String sha2(long bits) {
     if (bits != 0 && bits != 224 && bits != 256 && bits != 384 && bits != 512) {
-      throw ErrorCode.INVALID_VALUE.error("SHA-2 has no digest of " + bits + " bits. Use 224, 256, 384 or 512.");
+      throw ErrorCode.INVALID_VALUE.error(
+          "SHA-2 has no digest of " + bits + " bits. Use 224, 256, 384 or 512.");
     }
     return "SHA-" + (bits == 0 ? 256 : bits);
   }
@@ -185,8 +185,8 @@ final class EncodingFunctions {
     try {
       return MessageDigest.getInstance(algorithm).digest(data);
     } catch (NoSuchAlgorithmException e) {
-throw new IllegalStateException("The JVM lacks " + algorithm, e);
-}
+      throw new IllegalStateException("The JVM lacks " + algorithm, e);
+    }
   }
 
   private static long hash(Operands in) {
