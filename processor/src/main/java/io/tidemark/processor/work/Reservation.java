@@ -36,6 +36,11 @@ public final class Reservation implements AutoCloseable {
     return used + bytes <= pool.spillableShare() && take(bytes, pool.capacity() / 4 * 3);
   }
 
+  /** Claims memory that only makes an operator faster, and only while half of the pool is free. */
+  public boolean growIfSpare(long bytes) {
+    return take(bytes, pool.capacity() / 2);
+  }
+
   /** Claims memory that the operator cannot do without, or fails with LIMIT_EXCEEDED. */
   public void grow(long bytes) {
     if (!take(bytes, pool.capacity())) {

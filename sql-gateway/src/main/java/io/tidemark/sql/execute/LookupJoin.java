@@ -8,9 +8,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Fetches each left row's matches: whole keys in batches, and a prefix as one range. */
 final class LookupJoin implements Operator {
@@ -47,19 +48,27 @@ final class LookupJoin implements Operator {
     }
     Source<List<Object[]>> batches =
         () -> {
-          List<Object[]> batch = Rows.take(rows, TableScan.KEYS_PER_LOOKUP, BATCH_BYTES);
+          List<Object[]> batch = Rows.take(rows, KeyLookups.MOST_KEYS, BATCH_BYTES);
           return batch.isEmpty() ? null : batch;
         };
-    return batches.flatMap(batch -> lookUp(table, batch));
+    KeyLookups lookups = new KeyLookups(table, scan.columns(), execution.workspace(), owner);
+    return batches.flatMap(batch -> lookUp(lookups, batch));
   }
 
-  private Source<Object[]> lookUp(TableReader table, List<Object[]> rows) {
+  private Source<Object[]> lookUp(KeyLookups lookups, List<Object[]> rows) {
     List<Object[]> keys = rows.stream().map(key).toList();
     List<Object[]> wanted = keys.stream().filter(it -> !Rows.hasNull(it)).toList();
-    Iterator<@Nullable Object[]> found = table.lookup(wanted, scan.columns()).iterator();
+    Source<Optional<Object[]>> found = lookups.fetch(wanted);
     Iterator<Object[]> asked = keys.iterator();
     return Source.of(rows)
-        .flatMap(row -> join(row, Rows.one(Rows.hasNull(asked.next()) ? null : found.next())));
+        .flatMap(
+            row ->
+                join(
+                    row,
+                    Rows.one(
+                        Rows.hasNull(asked.next())
+                            ? null
+                            : Objects.requireNonNull(found.next()).orElse(null))));
   }
 
   private Source<Object[]> range(TableReader table, Object[] row, Resources own) {
