@@ -6,6 +6,7 @@ import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.secret.Secrets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,9 @@ public final class Peers {
   public interface Operation {
     void answer(Member caller, ByteReader request, ByteWriter reply);
   }
+
+  /** An operation may itself wait through a failover. Longer silence means lost packets. */
+  private static final Duration LONGEST_CALL = Patience.FAILOVER.plusSeconds(5);
 
   private final Membership membership;
   private final Transport transport;
@@ -60,10 +64,25 @@ public final class Peers {
   }
 
   /**
-   * Waits for a node's answer. Throws UNAVAILABLE if it cannot be reached, or leaves the group
-   * meanwhile, as a frozen one does. The check ends the wait by throwing.
+   * Waits for a node's answer. Throws UNAVAILABLE if it cannot be reached, stays silent, or leaves
+   * the group meanwhile, as a frozen one does. The check ends the wait by throwing.
    */
   public ByteReader ask(Member peer, String operation, ByteWriter request, Runnable check) {
+    long start = System.nanoTime();
+    return askPatiently(
+        peer,
+        operation,
+        request,
+        () -> {
+          check.run();
+          if (System.nanoTime() - start > LONGEST_CALL.toNanos()) {
+            throw silent(peer, "it is silent", new TimeoutException());
+          }
+        });
+  }
+
+  /** As {@link #ask}, for work that may take any time. */
+  ByteReader askPatiently(Member peer, String operation, ByteWriter request, Runnable check) {
     CompletableFuture<byte[]> call = send(peer, operation, request);
     try {
       ByteReader reply = new ByteReader(await(call, peer, check));

@@ -62,7 +62,7 @@ final class RoutedShard implements Shard {
   public void compact(ByteRange range, Runnable check) {
     local.compact(range);
     for (Member peer : peers.others()) {
-      peers.ask(peer, ShardService.COMPACT, Wire.write(request(), range), check);
+      peers.askPatiently(peer, ShardService.COMPACT, Wire.write(request(), range), check);
     }
   }
 

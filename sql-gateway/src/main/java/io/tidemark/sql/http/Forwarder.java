@@ -91,7 +91,8 @@ record Forwarder(Database database, PeerClient client) {
         }
         Duration spent = Duration.ofNanos(System.nanoTime() - start);
         boolean mayWait = spent.compareTo(Patience.FAILOVER) < 0;
-        if (offer(request(context, body, writer, spent.toMillis()), writer, exchange, mayWait)) {
+        HttpRequest request = request(context, body, writer, spent.toMillis());
+        if (offer(request, writer, exchange, timeout.minus(spent), mayWait)) {
           return true;
         }
         LockSupport.parkNanos(BETWEEN_TRIES.toNanos());
@@ -103,7 +104,8 @@ record Forwarder(Database database, PeerClient client) {
   }
 
   /** False if the request may wait, and the writer is certain not to have begun it. */
-  private boolean offer(HttpRequest request, Member writer, Exchange exchange, boolean mayWait) {
+  private boolean offer(
+      HttpRequest request, Member writer, Exchange exchange, Duration left, boolean mayWait) {
     HttpResponse<Flow.Publisher<List<ByteBuffer>>> response;
     try {
       response =
@@ -115,7 +117,8 @@ record Forwarder(Database database, PeerClient client) {
                           ? BodySubscribers.replacing(null)
                           : BodySubscribers.ofPublisher()),
               writer,
-              exchange);
+              exchange,
+              left);
     } catch (TidemarkException e) {
       if (mayWait && e.code() == ErrorCode.UNAVAILABLE) {
         return false;
@@ -162,13 +165,21 @@ record Forwarder(Database database, PeerClient client) {
     return request.build();
   }
 
-  private <T> T await(CompletableFuture<T> call, Member writer, Exchange exchange) {
+  /**
+   * The writer times the request, so the limit here is only for an answer that is lost. It is not
+   * the HTTP client's own, which can report a request that was sent as a failure to connect.
+   */
+  private <T> T await(CompletableFuture<T> call, Member writer, Exchange exchange, Duration left) {
+    long end = System.nanoTime() + left.plus(Patience.FAILOVER).toNanos();
     try {
-      while (!exchange.isInterrupted() && !exchange.completion().isDone() && !isGone(writer)) {
+      while (!exchange.isInterrupted()
+          && !exchange.completion().isDone()
+          && !isGone(writer)
+          && System.nanoTime() - end < 0) {
         try {
           return call.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
         } catch (TimeoutException expected) {
-          // The writer times the request.
+          // Time to look at the client and the writer again.
         }
       }
     } catch (ExecutionException e) {
