@@ -7,9 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -20,7 +24,9 @@ import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.MissingSourceTopicException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.errors.TaskAssignmentException;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
@@ -43,6 +49,7 @@ public final class Shards implements AutoCloseable {
   private final Placement placement;
   private volatile RestoreLog restores = new RestoreLog();
   private volatile KafkaStreams streams;
+  private volatile boolean misassigned;
   private boolean closed;
 
   /** Starts to restore and fill the shards of the project that the catalog describes. */
@@ -91,6 +98,10 @@ public final class Shards implements AutoCloseable {
   /** Starts the topology again, if trouble in Kafka has ended it. */
   public synchronized void revive() {
     if (!closed && streams.state() == KafkaStreams.State.ERROR) {
+      if (misassigned) {
+        misassigned = false;
+        giveUpPlace();
+      }
       streams = start();
     }
   }
@@ -109,6 +120,24 @@ public final class Shards implements AutoCloseable {
         CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP);
     if (streams.close(leave.withTimeout(Duration.ofSeconds(30)))) {
       rocks.close();
+    }
+  }
+
+  /** Kafka hands a member that returns to its place the same assignment, even one that failed. */
+  private void giveUpPlace() {
+    String group = new ProjectNames(catalog.project().name()).application();
+    // Streams adds its thread's number to the name.
+    MemberToRemove member = new MemberToRemove(placement.name() + "-1");
+    try (Admin admin = Admin.create(kafka.client(Map.of(), Map.of()))) {
+      admin
+          .removeMembersFromConsumerGroup(
+              group, new RemoveMembersFromConsumerGroupOptions(List.of(member)))
+          .all()
+          .get();
+    } catch (ExecutionException e) {
+      LOG.debug("The place was not given up. If it is still held, the topology fails again", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -199,6 +228,8 @@ public final class Shards implements AutoCloseable {
     while (root.getCause() != null) {
       root = root.getCause();
     }
+    misassigned =
+        root instanceof MissingSourceTopicException || root instanceof TaskAssignmentException;
     if (root instanceof FencedInstanceIdException) {
       health.stop(Placement.TAKEN, error);
     } else if (health.isRunning() && isPassing(root)) {

@@ -1,0 +1,52 @@
+package io.tidemark.processor.node;
+
+import static io.tidemark.processor.node.KafkaTools.ADMIN;
+import static io.tidemark.processor.node.KafkaTools.answer;
+import static org.awaitility.Awaitility.await;
+
+import io.tidemark.processor.catalog.Catalog;
+import io.tidemark.processor.catalog.Project;
+import io.tidemark.processor.store.LocalState;
+import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.store.Sharding;
+import io.tidemark.processor.store.Shards;
+import io.tidemark.processor.topic.Topics;
+import io.tidemark.processor.work.Health;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.GroupState;
+import org.junit.jupiter.api.Test;
+
+/** A broker can hear of a new project's journal only after the topology has asked for it. */
+class LateJournalTest {
+  private static final Duration PATIENCE = Duration.ofSeconds(40);
+
+  private final NodeConfig config = TestNode.newProject();
+  private final ProjectNames names = config.names();
+
+  @Test
+  void theShardsAreServedOnceTheJournalIsThere() {
+    Catalog catalog = Catalog.EMPTY.with(new Project(names.project(), "id", 1, Sharding.HASH));
+    LocalState state = new LocalState(config.stateDirectory(), config.clock());
+    try (Shards shards =
+        new Shards(catalog, config.kafka(), config.placement(), state, new Health())) {
+      await().atMost(PATIENCE).ignoreExceptions().until(this::isAssigned);
+      new Topics(ADMIN).create(names.journal(), 1, Map.of());
+
+      await()
+          .atMost(PATIENCE)
+          .until(
+              () -> {
+                shards.revive();
+                return shards.all().get(0).applied() >= 0;
+              });
+    }
+  }
+
+  private boolean isAssigned() {
+    String group = names.application();
+    return answer(ADMIN.describeConsumerGroups(List.of(group)).all()).get(group).groupState()
+        == GroupState.STABLE;
+  }
+}
