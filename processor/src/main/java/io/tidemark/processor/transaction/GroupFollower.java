@@ -33,6 +33,11 @@ import org.slf4j.LoggerFactory;
 final class GroupFollower {
   private static final Logger LOG = LoggerFactory.getLogger(GroupFollower.class);
 
+  /** A sweep costs by the stream, so one of many streams is followed by turns without one. */
+  private static final int STREAMS_A_TURN = 200;
+
+  private static final int MOST_TURNS_SKIPPED = 4;
+
   private final Groups groups;
   private final Topics topics;
   private final Writer writer;
@@ -41,6 +46,8 @@ final class GroupFollower {
 
   /** The heads whose offsets the last sweep missed. Once may only mean a commit in flight. */
   private Set<StreamHead> missing = Set.of();
+
+  private int turnsToSkip;
 
   GroupFollower(Groups groups, Topics topics, Writer writer, Snapshots snapshots, LockTable locks) {
     this.groups = groups;
@@ -65,8 +72,12 @@ final class GroupFollower {
     }
   }
 
-  /** Looks at every stream. For one thread. */
+  /** Looks at every stream, unless it skips this turn. For one thread. */
   void sweep(Workspace workspace) {
+    if (turnsToSkip > 0) {
+      turnsToSkip--;
+      return;
+    }
     Catalog catalog = writer.catalog();
     List<GroupPosition> all = positions(catalog, catalog.all(ChangeStream.class));
     Map<String, Map<TopicPartition, Long>> found = offsetsOf(all);
@@ -85,6 +96,7 @@ final class GroupFollower {
       }
     }
     missing = nowMissing;
+    turnsToSkip = Math.min(MOST_TURNS_SKIPPED, all.size() / STREAMS_A_TURN);
     update(due, ends, workspace);
   }
 
