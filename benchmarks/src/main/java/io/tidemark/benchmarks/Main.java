@@ -42,7 +42,7 @@ final class Main implements Callable<Integer> {
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "How long each of W2 to W6 is warmed up, and then measured.")
+      description = "How long each of W2 to W6 is measured. Warm-ups are in proportion.")
   double seconds = 3;
 
   @Option(names = "--tidemark", paramLabel = "FILE", description = "The tidemark command.")
@@ -89,9 +89,13 @@ final class Main implements Callable<Integer> {
   }
 
   private void measure(Entrant entrant, Path directory) throws Exception {
+    Set<Workload> chosen = EnumSet.copyOf(workloads);
+    if (entrant == Entrant.TIDEMARK_FSYNC && entrants.contains(Entrant.TIDEMARK)) {
+      // Reads do not wait for the disk, so once is enough.
+      chosen.removeAll(Set.of(Workload.W4, Workload.W5));
+    }
     Round.Plan plan =
-        new Round.Plan(
-            workloads, rows, largeRows, tables, Duration.ofMillis((long) (seconds * 1e3)));
+        new Round.Plan(chosen, rows, largeRows, tables, Duration.ofMillis((long) (seconds * 1e3)));
     Path command = launcher.toAbsolutePath();
     ObjDoubleConsumer<Figure> figures = (figure, value) -> note(entrant, figure, value);
     if (!workloads.equals(Set.of(Workload.RESTARTS))) {

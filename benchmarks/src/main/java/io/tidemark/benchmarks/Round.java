@@ -9,8 +9,8 @@ final class Round {
   /**
    * What to run, and at which sizes.
    *
-   * @param duration of each warm-up and each measurement. W1 is warmed up three times as long, and
-   *     measured to its end
+   * @param duration of each warm-up and each measurement, except that W1, W4 and one client's W2
+   *     are warmed up three times as long, and W1 is measured to its end
    */
   record Plan(Set<Workload> workloads, int rows, int largeRows, int tables, Duration duration) {}
 
