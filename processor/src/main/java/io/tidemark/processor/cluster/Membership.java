@@ -121,7 +121,8 @@ public final class Membership {
     required.put("max.poll.interval.ms", (int) (2 * placement.session().toMillis()));
     required.put("partition.assignment.strategy", Election.class.getName());
     required.put(Election.MEMBERSHIP, this);
-    return kafka.client(Map.of("client.id", group), required);
+    // An idle member's two threads wake once for each backoff, so the usual short one is costly.
+    return kafka.client(Map.of("client.id", group, "retry.backoff.ms", 50), required);
   }
 
   Roster application() {
