@@ -72,6 +72,11 @@ describe("the console", { timeout: 300_000 }, () => {
     assert.equal(await page.locator("#results th").first().textContent(), `${MARKUP}BIGINT`);
   });
 
+  it("escapes the characters that would hide or reorder text", async () => {
+    await run(String.raw`SELECT 'a\u202eb\0\tc'`);
+    await eventually(results, [["a\\u202eb\\u0000\tc"]]);
+  });
+
   it("marks an error where it lies, in a selection too", async () => {
     await run("SELECT 1;\nSELECT '🌊🌊', twon FROM parcels");
     await button("Line 2, column 14").waitFor();
@@ -277,10 +282,11 @@ describe("the console", { timeout: 300_000 }, () => {
     await signIn("wrong");
     await page.getByText("The server does not know that token.").waitFor();
     await signIn(reader);
-    await button("Pause slow").click();
-    await page.locator("#toast", { hasText: "FORBIDDEN" }).waitFor();
     await item("parcels").click();
     await eventually(async () => (await contents()).length, 3);
+    await page.getByRole("link", { name: "Streams and jobs" }).click();
+    await page.locator("#activity-page").getByText("default.slow").waitFor();
+    assert.equal(await button("Pause slow").count(), 0);
 
     await button("Sign out").click();
     await signIn(admin);

@@ -51,6 +51,7 @@ record Guard(@Nullable Tokens tokens) {
                       unauthenticated(
                           context, "The token is not known here. It is mistyped, or revoked."));
       context.attribute(CALLER, new Caller(tokens, grant));
+      context.header("Tidemark-Role", grant.role().toString());
     }
   }
 

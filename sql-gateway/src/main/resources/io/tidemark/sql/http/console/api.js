@@ -24,6 +24,14 @@ import { askForToken, authorization } from "./token.js";
 /** The page's own questions give up sooner than a user's statements. */
 const TIMEOUT_MS = 20_000;
 
+/** @type {string | null} */
+let role = null;
+
+/** By the last reply. A server without tokens names no role, and allows everything. */
+export function isAdmin() {
+  return role === null || role === "admin";
+}
+
 export class Failure extends Error {
   /** @param {Problem} problem */
   constructor({ code, message, line, column }) {
@@ -115,7 +123,10 @@ async function post(request, accept, signal) {
       body: JSON.stringify({ ...request, int64: "string" }),
       signal: signal ?? AbortSignal.timeout(2 * TIMEOUT_MS),
     }).catch(disconnected);
-    if (response.ok) return response;
+    if (response.ok) {
+      role = response.headers.get("Tidemark-Role");
+      return response;
+    }
     const body = await response.json().catch(() => undefined);
     if (response.status !== 401) {
       throw new Failure(

@@ -1,6 +1,6 @@
 /** The state of a stream or a job, and the button that changes it. */
 
-import { execute, Failure } from "./api.js";
+import { execute, Failure, isAdmin } from "./api.js";
 import { refresh } from "./catalog.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -30,13 +30,13 @@ export function stateBadge(state) {
 }
 
 /**
- * Nothing, for what cannot be paused.
+ * Nothing, for what cannot be paused, or not with this token.
  *
  * @param {{type: string, schema: string, name: string, state: string}} object
  */
 export function pauseButton({ type, schema, name, state }) {
   const verbs = VERBS[type];
-  if (!verbs || state === "STALE") return undefined;
+  if (!verbs || state === "STALE" || !isAdmin()) return undefined;
   const running = TONES[state] === "good";
   const sql = `ALTER ${verbs[0]} ${quote.name(schema, name)} ${running ? verbs[1] : verbs[2]}`;
   const onclick = async () => {

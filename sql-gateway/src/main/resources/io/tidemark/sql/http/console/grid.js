@@ -9,6 +9,9 @@ const NUMERIC = /^(U?INT|TINYINT|SMALLINT|BIGINT|FLOAT|DOUBLE|DECIMAL)/;
 /** A longer value would stall the layout of the whole table. */
 const LONGEST = 2000;
 
+/** These would be invisible, or show the text after them backwards. */
+const UNPRINTABLE = /[^\P{Cc}\t\n\r]|[\u202a-\u202e\u2066-\u2069]/gu;
+
 /** @param {Result} result */
 export function grid({ columns, rows }) {
   return frame(
@@ -29,7 +32,12 @@ export function frame(heads, rows) {
 /** @param {Column[]} columns */
 export function headings(columns) {
   return columns.map(({ name, type }) =>
-    h(NUMERIC.test(type) ? "th.number" : "th", { scope: "col" }, name, h("small", {}, type)),
+    h(
+      NUMERIC.test(type) ? "th.number" : "th",
+      { scope: "col" },
+      printable(name),
+      h("small", {}, type),
+    ),
   );
 }
 
@@ -48,6 +56,11 @@ function content(value) {
   if (value === null) return [h("span.null", {}, "NULL")];
   const text = Object.is(value, -0) ? "-0" : String(value);
   return text.length > LONGEST
-    ? [text.slice(0, LONGEST), h("span.null", {}, " … cut short")]
-    : [text];
+    ? [printable(text.slice(0, LONGEST)), h("span.null", {}, " … cut short")]
+    : [printable(text)];
+}
+
+/** @param {string} text */
+function printable(text) {
+  return text.replace(UNPRINTABLE, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
