@@ -6,9 +6,6 @@ import io.tidemark.schemas.error.TidemarkException;
 
 /** Places an error in the file that is being loaded. */
 final class BadRow {
-  /** Leaves room for the largest row that a table stores, with every character escaped. */
-  static final int LONGEST = 3 * 1024 * 1024;
-
   private BadRow() {}
 
   static TidemarkException at(Position where, TidemarkException error) {
