@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.client.Client;
 import io.tidemark.client.Request;
 import io.tidemark.schemas.error.TidemarkException;

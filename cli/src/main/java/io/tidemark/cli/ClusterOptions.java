@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.server.Company;
-import io.tidemark.cli.server.Refusal;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.sql.access.Security;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.error.TidemarkException;

@@ -1,10 +1,10 @@
 package io.tidemark.cli;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.load.FileLoad;
 import io.tidemark.cli.load.ReadOptions;
 import io.tidemark.cli.load.Table;
 import io.tidemark.cli.output.Terminal;
-import io.tidemark.cli.server.Refusal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Terminal;
-import io.tidemark.cli.server.Refusal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package io.tidemark.cli;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.tls.Pem;
 import io.tidemark.schemas.tls.ServerCertificate;

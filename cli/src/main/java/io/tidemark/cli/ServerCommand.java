@@ -1,10 +1,10 @@
 package io.tidemark.cli;
 
 import io.tidemark.broker.Durability;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.cli.server.Kafka;
 import io.tidemark.cli.server.KafkaFile;
-import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.server.Server;
 import io.tidemark.cli.server.ServerSettings;
 import io.tidemark.schemas.error.TidemarkException;

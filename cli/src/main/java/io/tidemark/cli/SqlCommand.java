@@ -1,9 +1,9 @@
 package io.tidemark.cli;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Format;
 import io.tidemark.cli.output.ReplyPrinter;
 import io.tidemark.cli.output.Terminal;
-import io.tidemark.cli.server.Refusal;
 import io.tidemark.cli.shell.Conversation;
 import io.tidemark.cli.shell.Shell;
 import java.io.IOException;

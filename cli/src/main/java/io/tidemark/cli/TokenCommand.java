@@ -1,7 +1,7 @@
 package io.tidemark.cli;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Terminal;
-import io.tidemark.cli.server.Refusal;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.access.Role;
 import io.tidemark.sql.access.TokenFile;

@@ -1,6 +1,6 @@
 package io.tidemark.cli.load;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.client.Load;
 import io.tidemark.client.SqlException;
 import io.tidemark.schemas.avro.AvroValues;

@@ -1,6 +1,6 @@
 package io.tidemark.cli.load;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.schemas.type.Casts;
 import org.jspecify.annotations.Nullable;
 

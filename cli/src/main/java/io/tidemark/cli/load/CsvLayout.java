@@ -1,15 +1,12 @@
 package io.tidemark.cli.load;
 
-import io.tidemark.cli.server.Refusal;
-import io.tidemark.schemas.type.Casts;
+import io.tidemark.cli.error.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,9 +30,18 @@ record CsvLayout(char delimiter, long headerLine, boolean spaced, int width) {
   private static final String DELIMITERS = ",|;\t";
 
   private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=(.)\"?\\R");
-  private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
-  private record Line(long number, List<String> fields) {
+  /** A row that holds anything, from its first line to its last. */
+  record Line(long number, long last, List<String> fields) {
+    boolean isApartFrom(Line next) {
+      return next.number > last + 1;
+    }
+
+    /** Whether a value follows a delimiter with no space between them. */
+    boolean isTight() {
+      return fields.stream().skip(1).anyMatch(field -> !field.isEmpty() && !field.startsWith(" "));
+    }
+
     int filled() {
       return (int) fields.stream().filter(field -> !Spelling.bare(field).isEmpty()).count();
     }
@@ -77,7 +83,7 @@ record CsvLayout(char delimiter, long headerLine, boolean spaced, int width) {
               + columns.names()
               + ". Add a header with these names, or say what separates them with --delimiter.");
     } else if (columns == null && given == null) {
-      checkNames(best.lines.get(0));
+      Titles.checkHeader(best.lines);
     }
     return of(best, options);
   }
@@ -88,7 +94,8 @@ record CsvLayout(char delimiter, long headerLine, boolean spaced, int width) {
     boolean spaced =
         !options.exported
             && names.size() > 1
-            && names.stream().skip(1).allMatch(name -> name.startsWith(" "));
+            && names.stream().skip(1).allMatch(name -> name.startsWith(" "))
+            && found.lines.stream().filter(Line::isTight).count() * 2 < found.lines.size();
     int named = names.size();
     while (Spelling.bare(names.get(named - 1)).isEmpty()) {
       named--;
@@ -127,12 +134,12 @@ record CsvLayout(char delimiter, long headerLine, boolean spaced, int width) {
             .lines()
             .skip(first - 1)
             .collect(Collectors.joining("\n"))
-            .replace(delimiter + " \"", delimiter + "\" ");
+            .replaceAll("(" + Pattern.quote(String.valueOf(delimiter)) + ") ++\"", "$1\" ");
     List<Line> lines = new ArrayList<>();
     try (CSVParser parser = CSVParser.parse(text, format)) {
       long number = first;
       for (CSVRecord record : parser) {
-        Line line = new Line(number, record.toList());
+        Line line = new Line(number, first + parser.getCurrentLineNumber() - 1, record.toList());
         if (line.filled() > 0 && lines.add(line) && lines.size() == SAMPLE_ROWS) {
           break;
         }
@@ -172,32 +179,12 @@ record CsvLayout(char delimiter, long headerLine, boolean spaced, int width) {
         IntStream.range(0, width)
             .filter(i -> table.stream().anyMatch(line -> !line.fields.get(i).isBlank()))
             .count();
-    int header = 0;
-    while (header < lines.size() && lines.get(header).filled() * 2L <= used) {
-      header++;
-    }
+    int header = Titles.count(lines, used);
     int rows = lines.size() - header;
     boolean tabular = width > 1 && (header == 0 ? rows > 0 : rows > 1 && table.size() * 2 > rows);
     return tabular
         ? new Candidate(delimiter, lines.subList(header, lines.size()), table.size())
-        : new Candidate(delimiter, lines, 0);
-  }
-
-  /** A file without a header must not lose its first row to one. */
-  private static void checkNames(Line header) {
-    for (int i = 0; i < header.fields.size(); i++) {
-      String name = Spelling.bare(header.fields.get(i));
-      boolean number =
-          Arrays.stream(DecimalMark.values())
-              .map(mark -> mark.read(name))
-              .anyMatch(Objects::nonNull);
-      if ((number && !YEAR.matcher(name).matches()) || WrittenTime.parse(name) != null) {
-        throw Cell.refuse(
-            header.number,
-            i + 1,
-            Casts.quote(name)
-                + " looks like a value, not a column's name. Add a header, or name its line with --header-line.");
-      }
-    }
+        : new Candidate(
+            delimiter, lines.subList(width == 1 && rows > 0 ? header : 0, lines.size()), 0);
   }
 }

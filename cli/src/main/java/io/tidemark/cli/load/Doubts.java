@@ -29,7 +29,7 @@ final class Doubts {
       Cell doubt = column.marks.doubt();
       // Custom counts as a witness, so that a list such as "1,2" cannot turn 1.234 into 1234.
       Set<DecimalMark> favoured = new HashSet<>(proven);
-      if (usual != null && !column.commas) {
+      if (usual != null && (!column.commas || column.coarse)) {
         favoured.add(usual);
       }
       if (favoured.size() == 1) {
@@ -70,7 +70,9 @@ final class Doubts {
                 + column.orders.possible().stream()
                     .map(order -> "--date-order " + Spelling.word(order))
                     .collect(Collectors.joining(" or "))
-                + ".");
+                + (column.shortYear != null && options.yearsFrom == null
+                    ? ", and give the earliest year that two digits can mean, such as --years-from 1950."
+                    : "."));
       } else if (column.shortYear != null && options.yearsFrom == null) {
         throw column.shortYear.refuse(
             column.shortYear.quoted()

@@ -28,6 +28,8 @@ record Field(String name, DataType type, Spelling spelling, ReadOptions options,
   void survey(Cell cell) {
     String text = present(cell);
     if (text != null && type.kind().isNumeric()) {
+      spelling.coarse =
+          type.kind().isInteger() || (type.kind() == TypeKind.DECIMAL && type.scale() < 3);
       number(cell, text);
     } else if (text != null) {
       day(cell, written(cell, text));

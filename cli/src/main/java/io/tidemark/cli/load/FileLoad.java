@@ -1,8 +1,8 @@
 package io.tidemark.cli.load;
 
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Cells;
 import io.tidemark.cli.output.Terminal;
-import io.tidemark.cli.server.Refusal;
 import io.tidemark.client.SqlException;
 import io.tidemark.client.Summary;
 import java.io.IOException;

@@ -1,8 +1,9 @@
 package io.tidemark.cli.load;
 
 import io.tidemark.schemas.type.DataType;
-import io.tidemark.schemas.type.Values;
 import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,6 @@ final class Inference {
   /** One is enough for STRING. A few more show whether that is worth a remark. */
   private static final int FEW_MISFITS = 3;
 
-  private static final int SHORT_PRECISION = 18;
-  private static final int DOUBLE_DIGITS = 15;
-
   /** More likely a telephone number, a product code or a footnote than a quantity. */
   private static final Pattern CODE =
       Pattern.compile("\\+[\\d\\h]{7,}|\\d+[eE]\\d+|\\(\\d\\)|\\d+-");
@@ -34,21 +32,17 @@ final class Inference {
   private final String name;
   private final ReadOptions options;
   private final Spelling spelling;
+  private final Map<DecimalMark, Magnitudes> magnitudes =
+      Map.of(DecimalMark.POINT, new Magnitudes(), DecimalMark.COMMA, new Magnitudes());
   private @Nullable Family family;
   private @Nullable Cell misfit;
   private long fitting;
   private int misfits;
   private boolean nested;
   private boolean timeOfDay;
-  private boolean floating;
   private boolean finite;
-  private boolean notFinite;
-  private boolean beyondDouble;
-  private boolean beyondLong;
   private boolean json;
   private int triplesLength;
-  private long wholeDigits = 1;
-  private long scale;
 
   Inference(String name, ReadOptions options) {
     this.name = name;
@@ -132,8 +126,8 @@ final class Inference {
   private boolean isNumber(Cell cell, String text) {
     json |= cell.kind() == Cell.Kind.NUMBER;
     if (Spelling.isNotFinite(text)) {
-      notFinite = true;
-      return !beyondDouble;
+      magnitudes.values().forEach(Magnitudes::addNotFinite);
+      return !numberType().equals(DataType.STRING);
     }
     finite = true;
     String number = spelling.number(cell, text);
@@ -150,42 +144,22 @@ final class Inference {
             && (triplesLength == 0 || triplesLength == text.length())
             && TRIPLES.matcher(text).matches();
     triplesLength = triples ? text.length() : -1;
-    floating |= exponent;
-    return measure(number);
-  }
-
-  /** Returns whether some numeric type still holds every number so far. */
-  private boolean measure(String number) {
-    BigDecimal value;
     try {
-      value = new BigDecimal(number);
+      for (DecimalMark mark : spelling.marks.possible()) {
+        String read = cell.kind() == Cell.Kind.NUMBER ? text : mark.read(text);
+        magnitudes(mark).add(new BigDecimal(Objects.requireNonNull(read)), exponent);
+      }
     } catch (NumberFormatException exponentBeyondInt) {
       return false;
     }
-    long whole = (long) value.precision() - value.scale();
-    wholeDigits = Math.max(wholeDigits, whole);
-    scale = Math.max(scale, value.scale());
-    if (value.precision() > DOUBLE_DIGITS || Math.abs(whole) > DOUBLE_DIGITS) {
-
-      double near = value.doubleValue();
-      beyondDouble |=
-          !Double.isFinite(near) || new BigDecimal(Values.text(near)).compareTo(value) != 0;
-    }
-    beyondLong |= whole > SHORT_PRECISION && value.unscaledValue().bitLength() >= Long.SIZE;
     return !numberType().equals(DataType.STRING);
   }
 
   private DataType numberType() {
-    long precision = wholeDigits + scale;
-    if ((floating || notFinite) && !beyondDouble) {
-      return DataType.DOUBLE;
-    } else if (notFinite || precision > DataType.MAX_PRECISION) {
-      return DataType.STRING;
-    } else if (scale == 0 && !floating && (!beyondLong || !json)) {
-      return beyondLong ? DataType.STRING : DataType.BIGINT;
-    }
-    // Room for larger values in later loads.
-    return DataType.decimal(
-        precision + 3 <= SHORT_PRECISION ? SHORT_PRECISION : DataType.MAX_PRECISION, (int) scale);
+    return magnitudes(spelling.marks.any()).type(json);
+  }
+
+  private Magnitudes magnitudes(DecimalMark mark) {
+    return Objects.requireNonNull(magnitudes.get(mark));
   }
 }

@@ -2,7 +2,7 @@ package io.tidemark.cli.load;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;

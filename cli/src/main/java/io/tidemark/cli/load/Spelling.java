@@ -26,6 +26,9 @@ final class Spelling {
   /** Whether any number has a comma. */
   boolean commas;
 
+  /** Whether the table's column holds no thousandths, which speaks against them in 1,234. */
+  boolean coarse;
+
   private final int yearsFrom;
 
   Spelling(ReadOptions options) {

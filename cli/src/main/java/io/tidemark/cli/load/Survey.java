@@ -1,6 +1,6 @@
 package io.tidemark.cli.load;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,8 +33,8 @@ final class Survey {
       survey.infer(file);
     } else {
       survey.match(file, columns);
+      Doubts.settle(survey.fields.values(), file.usualMark(), options, notes);
     }
-    Doubts.settle(survey.fields.values(), file.usualMark(), options, notes);
     return survey;
   }
 
@@ -65,6 +65,12 @@ final class Survey {
     refuseRepeats(file, Columns::fold);
     file.header().forEach(see);
     read(file, see);
+    // How many digits a number has after its mark is known only once the mark is.
+    Doubts.settle(
+        columns.values().stream().map(column -> column.field(notes)).toList(),
+        file.usualMark(),
+        options,
+        notes);
     columns.forEach((key, column) -> fields.put(key, column.field(notes)));
     named.keySet().forEach(name -> byName.put(name, fields.get(Columns.fold(name))));
     if (fields.isEmpty()) {

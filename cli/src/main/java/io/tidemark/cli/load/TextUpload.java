@@ -3,7 +3,7 @@ package io.tidemark.cli.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.client.Load;
 import io.tidemark.client.SqlException;
 import io.tidemark.schemas.type.DataType;

@@ -32,10 +32,11 @@ record WrittenTime(
   private static final String YEAR = "(\\d{4}|\\d\\d)";
   private static final String DAY = "(\\d\\d?)(?:st|nd|rd|th)?";
   private static final Pattern DIGITS =
-      pattern("(\\d{4}|\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4}|\\d\\d?)");
+      pattern("(\\d{4}|\\d\\d?)([-/.]) ?(\\d\\d?)\\2 ?(\\d{4}|\\d\\d?)\\.?");
+  private static final Pattern YEAR_FIRST = pattern("(\\d{4})[-/ ]([a-z]{3,9})[-/ ](\\d\\d?)");
   private static final Pattern EASTERN = pattern("(\\d{4})[年년] ?(\\d\\d?)[月월] ?(\\d\\d?)[日일]");
   private static final Pattern DAY_FIRST =
-      pattern(WEEKDAY + DAY + "\\.?[-/ ]?([a-z]{3,9})\\.?,?[-/ ]?" + YEAR);
+      pattern(WEEKDAY + DAY + "\\.?(?: of |[-/ ])?([a-z]{3,9})\\.?,?[-/ ]?" + YEAR);
   private static final Pattern MONTH_FIRST =
       pattern(WEEKDAY + "([a-z]{3,9})\\.?[-/ ]" + DAY + "(?:, ?|[-/ ])" + YEAR);
   private static final Pattern TIME =
@@ -55,6 +56,8 @@ record WrittenTime(
       return of(date.group(1), date.group(3), date.group(4), order, text, date.end());
     } else if (date.usePattern(EASTERN).lookingAt()) {
       return of(date.group(1), date.group(2), date.group(3), DateOrder.YMD, text, date.end());
+    } else if (date.usePattern(YEAR_FIRST).lookingAt()) {
+      return named(date.group(3), date.group(2), date.group(1), text, date.end());
     } else if (date.usePattern(DAY_FIRST).lookingAt()) {
       return named(date.group(1), date.group(2), date.group(3), text, date.end());
     } else if (date.usePattern(MONTH_FIRST).lookingAt()) {

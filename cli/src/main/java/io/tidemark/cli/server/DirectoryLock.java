@@ -1,5 +1,6 @@
 package io.tidemark.cli.server;
 
+import io.tidemark.cli.error.Refusal;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package io.tidemark.cli.server;
 
+import io.tidemark.cli.error.Refusal;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;

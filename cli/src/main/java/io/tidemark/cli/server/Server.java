@@ -1,6 +1,7 @@
 package io.tidemark.cli.server;
 
 import io.tidemark.broker.EmbeddedBroker;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.output.Terminal;
 import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.NodeConfig;

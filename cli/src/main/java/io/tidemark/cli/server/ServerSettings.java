@@ -1,6 +1,7 @@
 package io.tidemark.cli.server;
 
 import io.tidemark.broker.Durability;
+import io.tidemark.cli.error.Refusal;
 import io.tidemark.processor.work.Limits;
 import io.tidemark.schemas.registry.RegistrySettings;
 import io.tidemark.sql.access.Security;

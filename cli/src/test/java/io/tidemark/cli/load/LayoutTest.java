@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -71,6 +71,14 @@ class LayoutTest {
         text("a title with a comma", "Orders, March\n" + semicolons.replace('.', ',')),
         text("a title with quotes", "\"Best\" orders\n" + CLEAN),
         text("export details", "# Exported: 2026-02-14\n# Source: shop\nRows,2\n" + CLEAN),
+        text("a title with two commas", "Orders, March, all shops\n" + CLEAN),
+        text("a title as wide as the table", "Orders, March, all shops, draft\n\n" + CLEAN),
+        text("a wide title right above", "Orders, March, all shops, draft\n" + CLEAN),
+        text(
+            "several spaces before quotes",
+            CLEAN.replaceAll("[^,\n]+", "\"$0\"").replace(",", ",   ")),
+        text("details that fill the row", "From,2026-03-01,To,2026-03-31\n" + CLEAN),
+        text("an empty line under the header", CLEAN.replaceFirst("\n", "\n\n")),
         text("group names", "Who,,,What\n" + CLEAN));
   }
 
@@ -85,6 +93,36 @@ class LayoutTest {
     Loaded inferred = Loaded.of("", file);
     assertThat(inferred.rows()).isEqualTo(ROWS);
     assertThat(inferred.types()).isEqualToIgnoringCase(TABLE);
+  }
+
+  @Test
+  void aRowOfTextUnderTheHeaderIsNotTakenForIt() {
+    for (String file : new String[] {"k,v\na,none\nb,1\n", "k,v\n\na,none\n\nb,1\n"}) {
+      assertThat(Loaded.of("", file).body())
+          .isEqualTo("\"k\",\"v\"\n\"a\",\"none\"\n\"b\",\"1\"\n");
+    }
+  }
+
+  @Test
+  void aTitleOverTextAloneIsKnownByTheEmptyLineUnderIt() {
+    assertThat(Loaded.of("", "Staff, March\n\nname,town,team\nAl,Wick,red\n").types())
+        .isEqualTo("name STRING, town STRING, team STRING");
+  }
+
+  @Test
+  void oneColumnCanHaveATitle() {
+    assertThat(Loaded.of("", "Orders\n\nid\n1\n2\n").types()).isEqualTo("id BIGINT");
+  }
+
+  @Test
+  void aYearCanNameAColumn() {
+    assertThat(Loaded.of("", "town,2025\nWick,7\n").types()).isEqualTo("town STRING, 2025 BIGINT");
+  }
+
+  @Test
+  void spacesInTheHeaderAloneTakeNoneFromTheValues() {
+    assertThat(Loaded.of(TABLE, "id, name\n1,a \n2, b\n3,c\n").rows())
+        .isEqualTo("1,\"a \"\n2,\" b\"\n3,\"c\"\n");
   }
 
   @Test
@@ -158,6 +196,8 @@ class LayoutTest {
     return Stream.of(
         arguments(TABLE, "", "The file is empty"),
         arguments(TABLE, "PK\u0003\u0004", "a workbook"),
+        arguments("", "Al,1990\nBo,1985\n", "Line 1, column 2: '1990' looks like a value"),
+        arguments("", "name,town\nDoe, Al,Wick\nRoe, Bo,Leith\n", "Line 2, column 3"),
         arguments(TABLE, "1,Zoë,01234,1.5\n", "No row at the start of the file names a column"),
         arguments("", "1,Zoë,01234,1.5\n2,Al,2,3\n", "Line 1, column 1: '1' looks like a value"),
         arguments(

@@ -3,7 +3,7 @@ package io.tidemark.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tidemark.cli.server.Refusal;
+import io.tidemark.cli.error.Refusal;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -29,6 +29,8 @@ class ValuesTest {
           DOUBLE    | 1,5E+03 & NaN & -inf       | 1.5E+03 & NaN & -inf |
           DOUBLE    | 1,234                      | 1.234 | --decimal=comma
           BIGINT    | 1,234                      | 1234 | --decimal=point
+          BIGINT    | 1,000 & 56 & 12,345        | 1000 & 56 & 12345 |
+          DECIMAL(9,2) | 1,234 & 56             | 1234 & 56 |
           BIGINT    | 12.0 & n/a & NULL & 7      | 12.0 &  &  & 7 |
           BIGINT    | 007                        | 007 | --lossy
           STRING    | NA & - & x                 | "NA" &  & "x" | --null=-
@@ -40,6 +42,7 @@ class ValuesTest {
           DATE      | 03.04.2026                 | 2026-04-03 |
           DATE      | 2026/3/4 & 20260304 & 2026年3月4日 | 2026-03-04 & 2026-03-04 & 2026-03-04 |
           DATE      | 4 Mar 2026 & 04-SEPT-2026 & Wednesday, March 4th, 2026 | 2026-03-04 & 2026-09-04 & 2026-03-04 |
+          DATE      | 2026-Mar-04 & 2026. 03. 04. & 4th of March 2026 | 2026-03-04 & 2026-03-04 & 2026-03-04 |
           DATE      | 4-Mar-49 & 4-Mar-50        | 2049-03-04 & 1950-03-04 | --years-from=1950
           DATE      | 2026-03-04 00:00:00        | 2026-03-04 |
           TIMESTAMP | 1/31/2026 12:05 AM & 1/2/2026 12:00:01 pm & 1/2/2026 1:00 PM | 2026-01-31 00:05:00 & 2026-01-02 12:00:01 & 2026-01-02 13:00:00 |
@@ -59,7 +62,6 @@ class ValuesTest {
       textBlock =
           """
           DOUBLE       | 7 & 1,234               | 3 | 1234 with a decimal point, and 1.234 with a decimal comma. Say which with --decimal
-          BIGINT       | 1,000                   | 2 | --decimal point
           ``           | 1,234 & 2,500           | 2 | --decimal point
           DOUBLE       | 12,5 & 12.5             | 3 | as '12,5' on line 2 is
           DOUBLE       | 1,23,4                  | 2 | is not a number
@@ -74,7 +76,7 @@ class ValuesTest {
           INT          | 1.5                     | 2 | a whole number
           DATE         | 2026-01-31 & 03/04/2026 | 3 | --date-order dmy or --date-order mdy
           ``           | 03/04/2026              | 2 | --date-order dmy or --date-order mdy
-          DATE         | 31/01/26                | 2 | --date-order dmy or --date-order ymd
+          DATE         | 31/01/26                | 2 | --date-order dmy or --date-order ymd, and give the earliest year
           DATE         | 1/31/26                 | 2 | --years-from
           DATE         | 31/01/2026 & 1/31/2026  | 3 | as '31/01/2026' on line 2 is
           DATE         | 2026-02-30              | 2 | not a day of the calendar
@@ -126,6 +128,24 @@ class ValuesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a,b & 1.234,x | DECIMAL(18,3) | 1.234",
+        "a,b & 1.234,x & 2.5,x | DECIMAL(18,3) | 1.234",
+        "a;b & 1.234;x & 2,5;x | DECIMAL(18,1) | 1234",
+        "a;b & 1,234;x & 1,234,567;x | BIGINT | 1234",
+        "a;b & 1,234;2.5 | BIGINT | 1234",
+        "a;b & 1,234;2,5 | DECIMAL(18,3) | 1.234",
+        "a;b & 1.234;2.5 | DECIMAL(18,3) | 1.234"
+      })
+  void theTypeFollowsTheDecimalMarkThatIsSettledLater(String lines, String type, String first) {
+    Loaded loaded = Loaded.of("", lines.replace(" & ", "\n"));
+    assertThat(loaded.types()).startsWith("a " + type + ",");
+    assertThat(loaded.rows()).startsWith(first + ",");
+  }
+
   @Test
   void theValueThatKeepsAColumnOfNumbersTextIsNamed() {
     assertThat(load("", "kg & 1.5 & 2").notes())
@@ -155,6 +175,8 @@ class ValuesTest {
   @Test
   void onlyCommasBetweenFieldsSpeakForADecimalPoint() {
     assertThatThrownBy(() -> Loaded.of("", "a;b\n1;1.234\n")).hasMessageContaining("--decimal");
+    assertThatThrownBy(() -> Loaded.of("a INT, b INT", "a;b\n1;1,234\n"))
+        .hasMessageContaining("--decimal");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.tidemark.cli.server;
+package io.tidemark.cli.error;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
