@@ -51,7 +51,7 @@ class LiveQueriesTest {
           .isLessThan(20 + Runtime.getRuntime().availableProcessors());
       assertThat(opening.get().failure())
           .hasRootCauseInstanceOf(RejectedExecutionException.class)
-          .hasMessageContaining("1000 live queries");
+          .hasMessageContaining("1,000 (--max-live-queries)");
       all.get(0).close();
       try (Watch next = opening.get()) {
         assertThat(next.upTo(2)).containsExactly("+ 1 | 1");
