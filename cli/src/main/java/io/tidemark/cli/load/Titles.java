@@ -45,8 +45,11 @@ final class Titles {
     boolean noneAbove =
         lines.subList(0, row).stream()
             .noneMatch(it -> namesAll(it, used) && (it.isTight() || !line.isTight()));
+    // An empty line means nothing in a file that has one after every row.
     boolean setApart =
-        lines.get(row - 1).isApartFrom(line) && !line.isApartFrom(lines.get(row + 1));
+        lines.get(row - 1).isApartFrom(line)
+            && IntStream.range(row + 1, lines.size())
+                .anyMatch(i -> !lines.get(i - 1).isApartFrom(lines.get(i)));
     List<Line> below = lines.subList(row + 1, lines.size());
     boolean overValues =
         IntStream.range(0, line.fields().size())
