@@ -35,6 +35,11 @@ final class Logs implements AutoCloseable {
     root.addAppender(people);
     // Each client would log its whole configuration, a hundred lines at a time.
     context.getLogger("org.apache.kafka.common.config").setLevel(Level.WARN);
+    // While Kafka is away these log every try, which would push its cause out of the files.
+    context.getLogger("org.apache.kafka.clients.Metadata").setLevel(Level.WARN);
+    context
+        .getLogger("org.apache.kafka.clients.admin.internals.AdminMetadataManager")
+        .setLevel(Level.WARN);
   }
 
   private RollingFileAppender<ILoggingEvent> rolling(Path file) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +42,7 @@ final class GroupCommitter {
   private final Reachability kafka;
   private final Unapplied unapplied;
 
-  /** The producer whose transaction is open. Whoever abandons it takes it from here. */
-  private final AtomicReference<@Nullable TransactionalLog> writing = new AtomicReference<>();
+  private final OpenCommit writing = new OpenCommit();
 
   /** Set from an error until the catalog has been read again. */
   private volatile @Nullable String problem;
@@ -76,9 +74,8 @@ final class GroupCommitter {
    * not wait for the producer's own timeouts. For any thread.
    */
   void abandonIfStuck() {
-    TransactionalLog stuck = kafka.problem().isPresent() ? writing.getAndSet(null) : null;
-    if (stuck != null) {
-      stuck.close();
+    if (kafka.problem().isPresent()) {
+      writing.abandon();
     }
   }
 
@@ -159,22 +156,21 @@ final class GroupCommitter {
   private Outcome write(List<CommitPlan> plans, boolean large) {
     TransactionalLog log = project.log();
     Catalog next;
-    writing.set(log);
+    writing.begin(log::close);
     try {
       next = CommitSender.send(log, plans);
     } catch (RuntimeException e) {
-      TidemarkException error =
-          writing.getAndSet(null) == null ? Answers.unavailable(e) : explain(e);
+      TidemarkException error = writing.end() ? Answers.unavailable(e) : explain(e);
       lose(e);
       return new Outcome.Failed(error);
     }
     try {
       log.commit();
     } catch (RuntimeException e) {
-      writing.set(null);
+      writing.end();
       return lose(e) ? outcomeOf(next.commit(), e) : unknown(String.valueOf(e.getMessage()));
     }
-    if (writing.getAndSet(null) == null) {
+    if (writing.end()) {
       problem = RECONNECTING;
     }
     published.publish(next);

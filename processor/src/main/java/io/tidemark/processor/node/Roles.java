@@ -16,7 +16,6 @@ import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Times;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -68,7 +67,7 @@ final class Roles implements AutoCloseable {
 
   /** Ends, by throwing, when the node stops. */
   void run() {
-    Admin admin = Admin.create(node.config().kafka().client(Map.of(), Map.of()));
+    Admin admin = Admin.create(node.config().kafka().admin());
     closers.add(() -> admin.close(Duration.ZERO));
     Topics topics = new Topics(admin);
     Groups groups = new Groups(admin);

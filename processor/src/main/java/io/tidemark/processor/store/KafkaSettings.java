@@ -12,6 +12,16 @@ public record KafkaSettings(Map<String, String> common) {
   /** Room for a change that carries two of the largest rows, escaped as JSON. */
   public static final int LARGEST_RECORD = 8 << 20;
 
+  /**
+   * While no broker answers, an admin client adds a call for metadata after each backoff, and goes
+   * through them all every time. At the other clients' backoff that takes a whole core.
+   */
+  static final int ADMIN_BACKOFF_MILLIS = 20;
+
+  public Map<String, Object> admin() {
+    return client(Map.of("retry.backoff.ms", ADMIN_BACKOFF_MILLIS), Map.of());
+  }
+
   /** A client's settings. The operator's replace the tuning, and never what correctness needs. */
   public Map<String, Object> client(Map<String, ?> tuning, Map<String, ?> required) {
     Map<String, Object> settings = new HashMap<>();

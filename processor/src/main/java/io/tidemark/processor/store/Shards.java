@@ -128,7 +128,7 @@ public final class Shards implements AutoCloseable {
     String group = new ProjectNames(catalog.project().name()).application();
     // Streams adds its thread's number to the name.
     MemberToRemove member = new MemberToRemove(placement.name() + "-1");
-    try (Admin admin = Admin.create(kafka.client(Map.of(), Map.of()))) {
+    try (Admin admin = Admin.create(kafka.admin())) {
       admin
           .removeMembersFromConsumerGroup(
               group, new RemoveMembersFromConsumerGroupOptions(List.of(member)))
@@ -192,6 +192,8 @@ public final class Shards implements AutoCloseable {
     tuning.put(StreamsConfig.restoreConsumerPrefix("max.poll.records"), 5000);
     // Streams would give up for good after five minutes without Kafka.
     tuning.put(StreamsConfig.TASK_TIMEOUT_MS_CONFIG, Duration.ofDays(365).toMillis());
+    tuning.put(
+        StreamsConfig.adminClientPrefix("retry.backoff.ms"), KafkaSettings.ADMIN_BACKOFF_MILLIS);
     tuning.put("buffered.records.per.partition", 16);
     tuning.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     tuning.put(StreamsConfig.producerPrefix("batch.size"), 256 << 10);

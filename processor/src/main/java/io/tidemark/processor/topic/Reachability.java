@@ -5,7 +5,6 @@ import io.tidemark.processor.work.Health;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -65,7 +64,7 @@ public final class Reachability implements AutoCloseable {
     if (closed) {
       throw ErrorCode.UNAVAILABLE.error("The server is stopping.");
     } else if (admin == null) {
-      admin = Admin.create(kafka.client(Map.of(), Map.of()));
+      admin = Admin.create(kafka.admin());
     }
     return admin;
   }
