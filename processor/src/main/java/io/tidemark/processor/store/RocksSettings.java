@@ -1,8 +1,10 @@
 package io.tidemark.processor.store;
 
+import java.util.List;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
@@ -27,8 +29,13 @@ final class RocksSettings implements AutoCloseable {
     options
         .setCreateIfMissing(true)
         .setTableFormatConfig(
-            new BlockBasedTableConfig().setBlockCache(cache).setFilterPolicy(filter))
-        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+            new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setFilterPolicy(filter)
+                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash))
+        // The first level's files are soon rewritten, so compressing them would save little.
+        .setCompressionPerLevel(
+            List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION))
         .setWriteBufferSize(MEMTABLE_BYTES)
         .setMaxWriteBufferNumber(3)
         .setMemtablePrefixBloomSizeRatio(0.05)

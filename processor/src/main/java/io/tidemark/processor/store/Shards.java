@@ -189,6 +189,8 @@ public final class Shards implements AutoCloseable {
     tuning.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 1000);
     // Journal records are large, so few may be held at once.
     tuning.put(StreamsConfig.consumerPrefix("max.poll.records"), 32);
+    // The heartbeat thread wakes once for each backoff.
+    tuning.put(StreamsConfig.mainConsumerPrefix("retry.backoff.ms"), 50);
     tuning.put(StreamsConfig.restoreConsumerPrefix("max.poll.records"), 5000);
     // Streams would give up for good after five minutes without Kafka.
     tuning.put(StreamsConfig.TASK_TIMEOUT_MS_CONFIG, Duration.ofDays(365).toMillis());
