@@ -186,6 +186,8 @@ class WorkerIT {
   void theArchiveHasNoneOfTheServer() throws IOException {
     try (ZipFile archive = new ZipFile(Worker.ARCHIVE.toFile())) {
       assertThat(archive.stream().filter(it -> !it.isDirectory()).map(ZipEntry::getName))
+          .contains("tidemark-connect/LICENSE", "tidemark-connect/NOTICE")
+          .filteredOn(name -> !name.matches("tidemark-connect/(LICENSE|NOTICE)"))
           .isNotEmpty()
           .allMatch(
               name ->
