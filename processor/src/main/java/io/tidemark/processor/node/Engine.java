@@ -57,6 +57,7 @@ record Engine(
     chores.every(
         Duration.ofMillis(500), "Finding the shards", workspace -> shards.survey(() -> {}));
     chores.every(Duration.ofSeconds(1), "Reviving the topology", workspace -> stores.revive());
+    chores.every(Duration.ofMillis(500), "Tidying the stores", workspace -> stores.tidy());
     return new Engine(stores, shards, snapshots, feeds, readers, foreign, registry);
   }
 }

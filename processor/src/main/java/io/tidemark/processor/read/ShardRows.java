@@ -20,8 +20,12 @@ record ShardRows(ShardView view, long table) implements EncodedRows {
 
   @Override
   public List<byte[]> get(List<byte[]> keys) {
+    List<byte[]> stored = new ArrayList<>(keys.size());
+    for (byte[] key : keys) {
+      stored.add(StoreKeys.row(table, key));
+    }
     List<byte[]> rows = new ArrayList<>(keys.size());
-    for (byte[] row : view.get(keys.stream().map(key -> StoreKeys.row(table, key)).toList())) {
+    for (byte[] row : view.get(stored)) {
       rows.add(row == null ? Change.NO_ROW : row);
     }
     return rows;

@@ -1,18 +1,22 @@
 package io.tidemark.processor.read;
 
-import io.tidemark.processor.change.Change;
 import io.tidemark.processor.change.EncodedRows;
+import io.tidemark.processor.store.Sharding;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
+import io.tidemark.processor.work.Errand;
 import io.tidemark.processor.work.MergedSource;
 import io.tidemark.processor.work.Source;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** A table's rows over all shards, from each shard's own rows. */
 public final class StoredRows implements EncodedRows {
+  /** From this many keys on, the shards are asked side by side. */
+  private static final int MANY_KEYS = 256;
+
   private final ShardViews views;
   private final IntFunction<EncodedRows> shards;
 
@@ -34,21 +38,35 @@ public final class StoredRows implements EncodedRows {
 
   @Override
   public List<byte[]> get(List<byte[]> keys) {
-    List<List<Integer>> positions = new ArrayList<>();
-    views.numbers().forEach(shard -> positions.add(new ArrayList<>()));
-    for (int i = 0; i < keys.size(); i++) {
-      positions.get(views.sharding().ofKey(keys.get(i))).add(i);
+    Sharding sharding = views.sharding();
+    if (keys.size() == 1) {
+      return shards.apply(sharding.ofKey(keys.get(0))).get(keys);
     }
-    List<byte[]> rows = new ArrayList<>(Collections.nCopies(keys.size(), Change.NO_ROW));
-    for (int shard = 0; shard < positions.size(); shard++) {
-      List<Integer> wanted = positions.get(shard);
-      if (!wanted.isEmpty()) {
-        List<byte[]> found = shards.apply(shard).get(wanted.stream().map(keys::get).toList());
-        for (int i = 0; i < wanted.size(); i++) {
-          rows.set(wanted.get(i), found.get(i));
-        }
-      }
+    List<List<byte[]>> wanted = new ArrayList<>();
+    views.numbers().forEach(shard -> wanted.add(new ArrayList<>()));
+    int[] homes = new int[keys.size()];
+    for (int i = 0; i < homes.length; i++) {
+      homes[i] = sharding.ofKey(keys.get(i));
+      wanted.get(homes[i]).add(keys.get(i));
+    }
+    List<Supplier<List<byte[]>>> calls =
+        views.numbers().mapToObj(shard -> call(shard, wanted.get(shard))).toList();
+    List<List<byte[]>> found =
+        keys.size() >= MANY_KEYS ? Errand.all(calls) : calls.stream().map(Supplier::get).toList();
+    int[] taken = new int[found.size()];
+    List<byte[]> rows = new ArrayList<>(homes.length);
+    for (int home : homes) {
+      rows.add(found.get(home).get(taken[home]++));
     }
     return rows;
+  }
+
+  /** The shard is opened here, since views are opened by one thread only. */
+  private Supplier<List<byte[]>> call(int shard, List<byte[]> keys) {
+    if (keys.isEmpty()) {
+      return List::of;
+    }
+    EncodedRows rows = shards.apply(shard);
+    return () -> rows.get(keys);
   }
 }

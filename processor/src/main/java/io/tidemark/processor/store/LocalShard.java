@@ -91,6 +91,13 @@ public final class LocalShard {
     waiting.wake();
   }
 
+  void tidy() {
+    RocksDatabase copy = openCopy();
+    if (copy != null) {
+      copy.tidy();
+    }
+  }
+
   void flush() {
     RocksDatabase copy = openCopy();
     if (copy != null) {

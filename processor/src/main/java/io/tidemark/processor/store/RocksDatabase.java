@@ -8,17 +8,22 @@ import io.tidemark.schemas.error.ErrorCode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.FlushOptions;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.Snapshot;
 import org.rocksdb.WriteBatch;
 
 /**
@@ -31,14 +36,21 @@ final class RocksDatabase implements AutoCloseable {
     T on(RocksDB db) throws RocksDBException;
   }
 
+  /** The journal position that the store had after so many of RocksDB's own writes. */
+  private record Applied(long writes, long position) {}
+
   private final Path directory;
   private final RocksSettings settings;
   private final Health health;
   private final RocksDB db;
+  private final List<ColumnFamilyHandle> families = new ArrayList<>();
+
+  private final Tidying tidying = new Tidying();
   private final ReadWriteLock lifetime = new ReentrantReadWriteLock();
   private final Set<RocksView> views = ConcurrentHashMap.newKeySet();
   private volatile boolean open = true;
   private volatile long highest;
+  private volatile Applied lastSeen = new Applied(-1, 0);
 
   RocksDatabase(Path directory, RocksSettings settings, Health health) {
     this.directory = directory;
@@ -46,7 +58,10 @@ final class RocksDatabase implements AutoCloseable {
     this.health = health;
     try {
       Files.createDirectories(directory);
-      db = RocksDB.open(settings.options(), directory.toString());
+      db = RocksDB.open(settings.options(), directory.toString(), settings.families(), families);
+      if (IntStream.range(0, families.size()).anyMatch(id -> families.get(id).getID() != id)) {
+        throw new RocksDBException("its column families are out of order");
+      }
     } catch (IOException | RocksDBException e) {
       throw failure(e);
     }
@@ -54,6 +69,22 @@ final class RocksDatabase implements AutoCloseable {
 
   boolean isOpen() {
     return open;
+  }
+
+  /** The column family that holds a key. It may be used only within a {@link #call}. */
+  ColumnFamilyHandle familyOf(byte[] key) {
+    return families.get(StoreKeys.familyOf(key).id);
+  }
+
+  Tidying tidying() {
+    return tidying;
+  }
+
+  /** See {@link Tidying}. */
+  void tidy() {
+    if (tidying.isDue()) {
+      call(rocks -> tidying.step(rocks, families.get(Family.ROWS.id), this::flush));
+    }
   }
 
   <T> T call(Call<T> work) {
@@ -87,7 +118,18 @@ final class RocksDatabase implements AutoCloseable {
     return call(rocks -> progressOf(rocks.get(key), missing));
   }
 
-  static long progressOf(byte @Nullable [] value, long missing) {
+  /** The journal position in the snapshot that the options name. Within a {@link #call}. */
+  long appliedAt(Snapshot snapshot, ReadOptions options) throws RocksDBException {
+    Applied seen = lastSeen;
+    long writes = snapshot.getSequenceNumber();
+    if (seen.writes != writes) {
+      seen = new Applied(writes, progressOf(db.get(options, StoreKeys.applied()), 0));
+      lastSeen = seen;
+    }
+    return seen.position;
+  }
+
+  private static long progressOf(byte @Nullable [] value, long missing) {
     return value == null ? missing : PROGRESS.read(value, in -> in.number("position"));
   }
 
@@ -127,7 +169,7 @@ final class RocksDatabase implements AutoCloseable {
   void compact(ByteRange range) {
     call(
         rocks -> {
-          rocks.compactRange(range.from(), range.to());
+          rocks.compactRange(familyOf(range.from()), range.from(), range.to());
           return range;
         });
   }
@@ -136,7 +178,7 @@ final class RocksDatabase implements AutoCloseable {
     call(
         rocks -> {
           try (FlushOptions options = new FlushOptions()) {
-            rocks.flush(options.setWaitForFlush(true));
+            rocks.flush(options.setWaitForFlush(true), families);
             return options;
           }
         });
@@ -151,6 +193,7 @@ final class RocksDatabase implements AutoCloseable {
         open = false;
         views.forEach(view -> view.free(db));
         views.clear();
+        families.forEach(ColumnFamilyHandle::close);
         db.close();
       }
     } finally {

@@ -1,54 +1,65 @@
 package io.tidemark.processor.store;
 
 import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.CompressionType;
+import org.rocksdb.DBOptions;
 import org.rocksdb.DataBlockIndexType;
 import org.rocksdb.InfoLogLevel;
 import org.rocksdb.LRUCache;
-import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.WriteOptions;
 
 /** The native options and the block cache that a node's stores share. */
 final class RocksSettings implements AutoCloseable {
+  /** How many flushed files are merged at once. */
+  static final int FILES_A_MERGE = 4;
+
+  /** A look-up reads and verifies one block. */
+  private static final long BLOCK_BYTES = 1 << 10;
+
   private static final long CACHE_BYTES = 256L << 20;
-  private static final long MEMTABLE_BYTES = 32L << 20;
+  private static final long MEMTABLE_BYTES = 24L << 20;
 
   private final LRUCache cache;
   private final BloomFilter filter;
-  private final Options options;
+  private final DBOptions options;
+  private final ColumnFamilyOptions family;
   private final WriteOptions writes;
 
   RocksSettings() {
     RocksDB.loadLibrary();
     cache = new LRUCache(CACHE_BYTES);
     filter = new BloomFilter(10);
-    options = new Options();
+    options = new DBOptions();
     options
         .setCreateIfMissing(true)
-        .setTableFormatConfig(
-            new BlockBasedTableConfig()
-                .setBlockCache(cache)
-                .setFilterPolicy(filter)
-                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash))
-        // The first level's files are soon rewritten, so compressing them would save little.
-        .setCompressionPerLevel(
-            List.of(CompressionType.NO_COMPRESSION, CompressionType.LZ4_COMPRESSION))
-        .setWriteBufferSize(MEMTABLE_BYTES)
-        .setMaxWriteBufferNumber(3)
-        .setMemtablePrefixBloomSizeRatio(0.05)
-        .setMemtableWholeKeyFiltering(true)
+        .setCreateMissingColumnFamilies(true)
+        // After a crash, the rows must be those of the stored position.
+        .setAtomicFlush(true)
+        // The system's page cache then serves blocks in place. Ours holds the decompressed ones.
+        .setAllowMmapReads(true)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2);
+    family = family();
     // The changelog is the write-ahead log: a crash falls back to the last flush, and replays.
     writes = new WriteOptions();
     writes.setDisableWAL(true);
   }
 
-  Options options() {
+  DBOptions options() {
     return options;
+  }
+
+  List<ColumnFamilyDescriptor> families() {
+    return Stream.of(Family.values())
+        .map(it -> new ColumnFamilyDescriptor(it.storedName(), family))
+        .toList();
   }
 
   WriteOptions writes() {
@@ -58,8 +69,28 @@ final class RocksSettings implements AutoCloseable {
   @Override
   public void close() {
     writes.close();
+    family.close();
     options.close();
     filter.close();
     cache.close();
+  }
+
+  private ColumnFamilyOptions family() {
+    // A block that does not halve is left as it is, since every read would pay for the rest.
+    Properties withoutSetters = new Properties();
+    withoutSetters.setProperty("compression_opts", "{max_compressed_bytes_per_kb=512}");
+    return ColumnFamilyOptions.getColumnFamilyOptionsFromProps(withoutSetters)
+        .setTableFormatConfig(
+            new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setBlockSize(BLOCK_BYTES)
+                .setFilterPolicy(filter)
+                .setDataBlockIndexType(DataBlockIndexType.kDataBlockBinaryAndHash))
+        .setCompressionType(CompressionType.LZ4_COMPRESSION)
+        .setLevel0FileNumCompactionTrigger(FILES_A_MERGE)
+        .setWriteBufferSize(MEMTABLE_BYTES)
+        .setMaxWriteBufferNumber(2)
+        .setMemtablePrefixBloomSizeRatio(0.05)
+        .setMemtableWholeKeyFiltering(true);
   }
 }

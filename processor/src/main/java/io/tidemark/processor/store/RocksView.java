@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -41,7 +42,7 @@ final class RocksView implements ShardView {
     this.database = database;
     snapshot = db.getSnapshot();
     options.setSnapshot(snapshot);
-    applied = RocksDatabase.progressOf(db.get(options, StoreKeys.applied()), 0);
+    applied = database.appliedAt(snapshot, options);
     sequence = Math.max(applied, database.highest());
   }
 
@@ -57,14 +58,18 @@ final class RocksView implements ShardView {
 
   @Override
   public List<byte @Nullable []> get(List<byte[]> keys) {
+    if (keys.isEmpty()) {
+      return List.of();
+    }
     return call(
         db -> {
+          ColumnFamilyHandle family = database.familyOf(keys.get(0));
           if (keys.size() == 1) {
-            return Collections.singletonList(db.get(options, keys.get(0)));
+            return Collections.singletonList(db.get(family, options, keys.get(0)));
           }
           return keys.size() >= MANY_KEYS && lieInGap(db, keys)
               ? Collections.nCopies(keys.size(), null)
-              : db.multiGetAsList(options, keys);
+              : db.multiGetAsList(options, Collections.nCopies(keys.size(), family), keys);
         });
   }
 
@@ -75,6 +80,7 @@ final class RocksView implements ShardView {
         ReadOptions bounded = new ReadOptions(options);
         RocksIterator iterator =
             db.newIterator(
+                database.familyOf(highest),
                 bounded.setIterateUpperBound(end).setMaxSkippableInternalKeys(MOST_SKIPPED))) {
       iterator.seek(Collections.min(keys, Arrays::compareUnsigned));
       iterator.status();
@@ -101,6 +107,9 @@ final class RocksView implements ShardView {
               bytes[0] += entry.heapBytes();
               return entries.size() < limit && bytes[0] < PAGE_BYTES;
             });
+    if (StoreKeys.familyOf(range.from()) == Family.ROWS) {
+      database.tidying().countScanned(bytes[0]);
+    }
     return new Page(entries, isLast);
   }
 
@@ -124,7 +133,7 @@ final class RocksView implements ShardView {
     List<byte[]> found =
         call(
             db -> {
-              try (RocksIterator iterator = db.newIterator(options)) {
+              try (RocksIterator iterator = db.newIterator(database.familyOf(key), options)) {
                 iterator.seekForPrev(key);
                 iterator.status();
                 return iterator.isValid() ? List.of(iterator.key()) : List.of();
@@ -162,7 +171,9 @@ final class RocksView implements ShardView {
           // The bound keeps the iterator from walking over deleted keys beyond the range.
           try (Slice end = new Slice(to);
               ReadOptions bounded = new ReadOptions(options);
-              RocksIterator iterator = db.newIterator(bounded.setIterateUpperBound(end))) {
+              RocksIterator iterator =
+                  db.newIterator(
+                      database.familyOf(range.from()), bounded.setIterateUpperBound(end))) {
             iterator.seek(range.from());
             while (iterator.isValid()) {
               if (!visitor.test(iterator)) {

@@ -47,7 +47,7 @@ final class ShardStore implements KeyValueStore<Bytes, byte[]> {
   @Override
   public void init(StateStoreContext context, StateStore root) {
     int number = context.taskId().partition();
-    database = new RocksDatabase(context.stateDir().toPath().resolve(NAME), settings, health);
+    database = new RocksDatabase(context.stateDir().toPath().resolve("rocksdb"), settings, health);
     shards.apply(number).opened(database);
     BatchingStateRestoreCallback callback = records -> restore(number, records);
     context.register(root, callback);

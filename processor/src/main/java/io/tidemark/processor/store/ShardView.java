@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A shard between two journal records, by {@link StoreKeys}. Every call does bounded work, and
- * throws UNAVAILABLE if the shard or the view has closed since. Any thread may call.
+ * throws UNAVAILABLE if the shard or the view has closed since. Any thread may call. The keys of
+ * one call are of one kind.
  */
 public interface ShardView extends AutoCloseable {
   /** The sequence number of the last journal record of which the view may hold anything. */

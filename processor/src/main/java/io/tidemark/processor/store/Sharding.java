@@ -9,7 +9,7 @@ public record Sharding(int count) {
   public static final String HASH = "murmur2";
 
   public int ofKey(byte[] key) {
-    return Utils.toPositive(Utils.murmur2(key)) % count;
+    return count == 1 ? 0 : Utils.toPositive(Utils.murmur2(key)) % count;
   }
 
   /** Where a table's version records are. */

@@ -106,6 +106,11 @@ public final class Shards implements AutoCloseable {
     }
   }
 
+  /** Speeds up the stores that are being scanned. For one thread. */
+  public void tidy() {
+    shards.forEach(LocalShard::tidy);
+  }
+
   /** Makes the stores durable as of a commit that they have applied, and notes when. */
   public void checkpoint(Catalog applied) {
     shards.forEach(LocalShard::flush);

@@ -39,6 +39,11 @@ public final class StoreKeys {
     return start(ROWS, table, key.length).writeRaw(key).toArray();
   }
 
+  static Family familyOf(byte[] storeKey) {
+    int kind = storeKey.length == 0 ? 0 : storeKey[0];
+    return kind == ROWS ? Family.ROWS : kind == CHANGES ? Family.CHANGES : Family.DEFAULT;
+  }
+
   public static ByteRange rows(long table, ByteRange keys) {
     byte[] to = keys.to();
     return new ByteRange(

@@ -13,8 +13,10 @@ import org.rocksdb.WriteBatch;
 final class WriteBatches {
   private static final int DELETE = 0;
   private static final int PUT = 1;
+  private static final int DELETE_IN_FAMILY = 4;
+  private static final int PUT_IN_FAMILY = 5;
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
-  private static final int MOST_ENTRY_OVERHEAD = 11;
+  private static final int MOST_ENTRY_OVERHEAD = 12;
 
   private WriteBatches() {}
 
@@ -31,7 +33,13 @@ final class WriteBatches {
     // The sequence number, which the write fills in, and the count.
     out.writeFixed(0, Long.BYTES).writeFixed(Integer.reverseBytes(entries.size()), Integer.BYTES);
     for (KeyValue<Bytes, byte[]> entry : entries) {
-      write(out.writeByte(entry.value == null ? DELETE : PUT), entry.key.get());
+      Family family = StoreKeys.familyOf(entry.key.get());
+      if (family != Family.DEFAULT) {
+        out.writeByte(entry.value == null ? DELETE_IN_FAMILY : PUT_IN_FAMILY).writeByte(family.id);
+      } else {
+        out.writeByte(entry.value == null ? DELETE : PUT);
+      }
+      write(out, entry.key.get());
       if (entry.value != null) {
         write(out, entry.value);
       }
