@@ -88,6 +88,8 @@ final class BrokerSettings {
 
   private void staySmall() {
     set("log.cleaner.dedupe.buffer.size", 16 * MIB);
+    // Left alone, the cleaner takes a whole core for minutes after a large load.
+    set("log.cleaner.io.max.bytes.per.second", 16 * MIB);
     set("log.index.size.max.bytes", MIB);
     set("num.network.threads", 2);
     set("num.io.threads", 4);

@@ -52,6 +52,7 @@ public final class EmbeddedBroker implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     useNeutralCasing();
+    TopicRates.stop();
     KafkaConfig config =
         new KafkaConfig(BrokerSettings.of(home, clientPort, controllerPort, durability), false);
     EmbeddedBroker broker =

@@ -106,17 +106,18 @@ final class GroupCommitter {
       List<CommitPlan> plans = plan(group, accepted);
       if (!plans.isEmpty()) {
         Outcome outcome = write(plans, isLarge(group));
-        accepted.forEach(pending -> pending.outcome.complete(outcome));
+        accepted.forEach(pending -> pending.complete(outcome));
         published.announce();
-        if (outcome instanceof Outcome.Committed && claimsUsedName(plans)) {
+        if (outcome instanceof Outcome.Committed
+            && (claimsUsedName(plans) || project.log().topics().areMostlyIdle())) {
           renew();
         }
       }
     } finally {
       // Only an Error leaves any without an outcome, and that also stops the node.
       group.stream()
-          .filter(pending -> !pending.outcome.isDone())
-          .forEach(pending -> pending.outcome.complete(unknown("the writer failed")));
+          .filter(pending -> !pending.isDone())
+          .forEach(pending -> pending.complete(unknown("the writer failed")));
     }
   }
 
@@ -130,7 +131,7 @@ final class GroupCommitter {
         check(pending.proposal);
         plan = new CommitPlan(pending.proposal, catalog, time, unapplied::rows);
       } catch (RuntimeException e) {
-        pending.outcome.complete(new Outcome.Failed(explain(e)));
+        pending.complete(new Outcome.Failed(explain(e)));
         continue;
       }
       if (!isLarge(group)) {
@@ -185,17 +186,19 @@ final class GroupCommitter {
   private boolean claimsUsedName(List<CommitPlan> plans) {
     return plans.stream()
         .flatMap(plan -> plan.edited().stream())
-        .filter(key -> key.space() == EntryKey.Space.TOPIC && project.log().hasUsed(key.name()))
+        .filter(
+            key ->
+                key.space() == EntryKey.Space.TOPIC && project.log().topics().contains(key.name()))
         .anyMatch(key -> published.catalog().entry(key, Claim.class).isPresent());
   }
 
   /**
    * A producer keeps a deleted topic's id, and would commit offsets under it until it timed out. So
-   * it is replaced before a new topic takes the name.
+   * it is replaced before a new topic takes the name. See {@link UsedTopics} for the other reason.
    */
   private void renew() {
     try {
-      if (!project.reopen().commit().equals(published.catalog().commit())) {
+      if (!project.renew(published.catalog().commit())) {
         throw new KafkaException("another writer has committed");
       }
     } catch (KafkaException | TidemarkException e) {

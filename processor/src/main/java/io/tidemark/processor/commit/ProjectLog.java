@@ -100,6 +100,14 @@ public final class ProjectLog implements AutoCloseable {
     return fenceAndLoad().orElseThrow(() -> lost(names.catalog()));
   }
 
+  /** Replaces a producer that has just committed, and tells whether that is still the newest. */
+  boolean renew(Commit last) {
+    long end = log().catalogEnd();
+    fence();
+    return end(names, topics) <= end
+        || read(kafka, names, topics, health).filter(it -> it.commit().equals(last)).isPresent();
+  }
+
   TransactionalLog log() {
     return Objects.requireNonNull(log);
   }
@@ -113,12 +121,23 @@ public final class ProjectLog implements AutoCloseable {
   }
 
   private Optional<Catalog> fenceAndLoad() {
+    fence();
+    return read(kafka, names, topics, health);
+  }
+
+  private void fence() {
     close();
     checkElected();
     log = new TransactionalLog(kafka, names);
     // Again, so that any successor's producer is younger than this one, and fences it.
     checkElected();
-    return read(kafka, names, topics, health);
+  }
+
+  /** The stable end can still lie before a commit whose markers are being written. */
+  private static long end(ProjectNames names, Topics topics) {
+    TopicPartition partition = new TopicPartition(names.catalog(), 0);
+    return Objects.requireNonNull(
+        topics.ends(List.of(partition), IsolationLevel.READ_UNCOMMITTED).get(partition));
   }
 
   /**
@@ -127,11 +146,7 @@ public final class ProjectLog implements AutoCloseable {
    */
   public static Optional<Catalog> read(
       KafkaSettings kafka, ProjectNames names, Topics topics, Health health) {
-    TopicPartition partition = new TopicPartition(names.catalog(), 0);
-    // The stable end can still lie before a commit whose markers are being written.
-    long end =
-        Objects.requireNonNull(
-            topics.ends(List.of(partition), IsolationLevel.READ_UNCOMMITTED).get(partition));
+    long end = end(names, topics);
     if (end == 0) {
       return Optional.empty();
     }

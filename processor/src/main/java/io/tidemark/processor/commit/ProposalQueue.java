@@ -4,12 +4,11 @@ import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.TidemarkException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.BlockingDeque;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The proposals that wait for the writer, in order. */
@@ -24,11 +23,22 @@ final class ProposalQueue {
   static final class Pending {
     final Proposal proposal;
     final long bytes;
-    final CompletableFuture<Outcome> outcome = new CompletableFuture<>();
+    private final CountDownLatch done = new CountDownLatch(1);
+    private @Nullable Outcome outcome;
 
     Pending(Proposal proposal) {
       this.proposal = proposal;
       this.bytes = proposal.bytes();
+    }
+
+    /** For whoever took it from the queue, once. */
+    void complete(Outcome result) {
+      outcome = result;
+      done.countDown();
+    }
+
+    boolean isDone() {
+      return done.getCount() == 0;
     }
   }
 
@@ -43,20 +53,23 @@ final class ProposalQueue {
   Outcome submit(Proposal proposal, Runnable check, Runnable overdue) {
     Pending pending = new Pending(proposal);
     waiting.addLast(pending);
-    while (true) {
+    boolean interrupted = false;
+    while (!pending.isDone()) {
       try {
-        return pending.outcome.get(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException e) {
-        withdrawIfRefused(pending, check);
-        if (!pending.outcome.isDone() && proposal.workspace().hasEnded()) {
-          overdue.run();
+        if (!pending.done.await(Workspace.CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+          withdrawIfRefused(pending, check);
+          if (!pending.isDone() && proposal.workspace().hasEnded()) {
+            overdue.run();
+          }
         }
-      } catch (InterruptedException | ExecutionException e) {
-        Outcome outcome = pending.outcome.join();
-        Thread.currentThread().interrupt();
-        return outcome;
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
     }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return Objects.requireNonNull(pending.outcome);
   }
 
   /** The next group, which is empty if nothing came for a while. */
@@ -87,7 +100,7 @@ final class ProposalQueue {
       check.run();
     } catch (TidemarkException e) {
       if (waiting.remove(pending)) {
-        pending.outcome.complete(new Outcome.Failed(e));
+        pending.complete(new Outcome.Failed(e));
       }
     }
   }

@@ -5,11 +5,11 @@ import io.tidemark.processor.catalog.CatalogEntry;
 import io.tidemark.processor.catalog.EntryKey;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.topic.Answers;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -32,8 +32,9 @@ final class TransactionalLog implements AutoCloseable {
   private final String journalTopic;
   private final KafkaProducer<byte[], byte[]> producer;
   private final Map<String, ConsumerGroupMetadata> groups = new HashMap<>();
-  private final Set<String> topicsUsed = new HashSet<>();
+  private final UsedTopics topicsUsed = new UsedTopics();
   private final TopicEnds ends = new TopicEnds();
+  private @Nullable Future<RecordMetadata> lastInCatalog;
 
   TransactionalLog(KafkaSettings kafka, ProjectNames names) {
     this.kafka = kafka;
@@ -74,9 +75,14 @@ final class TransactionalLog implements AutoCloseable {
     }
   }
 
-  /** Whether the producer may remember the id of a topic of this name. */
-  boolean hasUsed(String topic) {
-    return topicsUsed.contains(topic);
+  /** Those whose ids the producer may remember. */
+  UsedTopics topics() {
+    return topicsUsed;
+  }
+
+  /** Where the catalog's topic ends with the marker of the transaction just committed. */
+  long catalogEnd() {
+    return Answers.of(Objects.requireNonNull(lastInCatalog)).offset() + 2;
   }
 
   TopicEnds ends() {
@@ -105,7 +111,7 @@ final class TransactionalLog implements AutoCloseable {
   /** No entry removes the key. */
   void sendCatalog(long commit, EntryKey key, @Nullable CatalogEntry entry) {
     byte[] value = entry == null ? null : CatalogCodec.writeValue(commit, entry);
-    sendAndForget(new ProducerRecord<>(catalogTopic, 0, CatalogCodec.writeKey(key), value));
+    lastInCatalog = send(new ProducerRecord<>(catalogTopic, 0, CatalogCodec.writeKey(key), value));
   }
 
   void sendOffsets(String group, Map<TopicPartition, Long> offsets) {
@@ -125,6 +131,7 @@ final class TransactionalLog implements AutoCloseable {
 
   void commit() {
     producer.commitTransaction();
+    topicsUsed.countCommit();
   }
 
   @Override
