@@ -3,6 +3,7 @@ package io.tidemark.processor.catalog;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.Suggestions;
 import io.tidemark.schemas.type.DataType;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -75,12 +76,20 @@ public record Table(
   }
 
   public List<Column> keyColumns() {
-    return keyPositions().stream().map(columns::get).toList();
+    Column[] found = new Column[key.size()];
+    Arrays.setAll(found, part -> columns.get(keyPosition(part)));
+    return List.of(found);
   }
 
   /** Where the key's columns are in a row, in key order. */
   public List<Integer> keyPositions() {
-    return key.stream().map(id -> positionOf(id).orElseThrow()).toList();
+    Integer[] found = new Integer[key.size()];
+    Arrays.setAll(found, this::keyPosition);
+    return List.of(found);
+  }
+
+  private int keyPosition(int part) {
+    return positionOf(key.get(part)).orElseThrow();
   }
 
   /** False where rows are kept under a hidden row id. */
@@ -105,9 +114,12 @@ public record Table(
   }
 
   public OptionalInt positionOf(int columnId) {
-    return IntStream.range(0, columns.size())
-        .filter(i -> columns.get(i).id() == columnId)
-        .findFirst();
+    for (int i = 0; i < columns.size(); i++) {
+      if (columns.get(i).id() == columnId) {
+        return OptionalInt.of(i);
+      }
+    }
+    return OptionalInt.empty();
   }
 
   public OptionalInt find(String columnName) {

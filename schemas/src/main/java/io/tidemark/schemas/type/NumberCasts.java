@@ -28,7 +28,7 @@ final class NumberCasts {
     } else if (value instanceof Integer small) {
       number = small.longValue();
     } else if (value instanceof String text && isShortInteger(text)) {
-      number = Long.valueOf(text);
+      number = shortInteger(text);
     } else {
       BigInteger whole = whole(value, to).toBigInteger();
       if (whole.bitLength() >= Long.SIZE) {
@@ -125,6 +125,16 @@ final class NumberCasts {
       }
     }
     return text.length() > start && text.length() <= SAFE_LONG_DIGITS;
+  }
+
+  /** The JDK's parser looks each character up among the digits of every script. */
+  private static long shortInteger(String text) {
+    boolean negative = text.charAt(0) == '-';
+    long number = 0;
+    for (int i = negative ? 1 : 0; i < text.length(); i++) {
+      number = number * 10 + (text.charAt(i) - '0');
+    }
+    return negative ? -number : number;
   }
 
   /** A string must be whole already: otherwise {@code id = '1.5'} would find row 2. */

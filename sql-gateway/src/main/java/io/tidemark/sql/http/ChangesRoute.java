@@ -20,19 +20,22 @@ record ChangesRoute(Backend backend) implements Exchange.Route {
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
     long most = exchange.limits().sqlBytes();
     try (Spool sent = exchange.spool();
-        Spool spool = exchange.spool()) {
+        Spool decoded = exchange.spool()) {
       RequestBody.open(context, size -> checkSize(size, most)).transferTo(sent);
       if (backend.forwarder().forward(context, exchange, sent, fields.timeout)) {
         return;
       }
-      try (InputStream body = encoding.decode(sent.read())) {
-        RequestBody.metered(body, size -> checkSize(size, most)).transferTo(spool);
+      boolean isPlain = encoding == RequestBody.Encoding.IDENTITY;
+      if (!isPlain) {
+        try (InputStream body = encoding.decode(sent.read())) {
+          RequestBody.metered(body, size -> checkSize(size, most)).transferTo(decoded);
+        }
       }
       Changes changes =
           new Changes(
               context.pathParam("schema"),
               context.pathParam("table"),
-              spool.read(),
+              (isPlain ? sent : decoded).read(),
               Forwarder.timeLeft(context, fields.timeout));
       backend.gateway().apply(changes, exchange.reply(fields.int64), exchange.cancellation());
     }

@@ -72,14 +72,16 @@ final class Exchange {
 
   /** The reply in the form that the client accepts. The body must have been read to its end. */
   Reply reply(Int64 int64) {
-    String accept = Objects.requireNonNullElse(context.header("Accept"), "");
     // A client may have drawn its body out since it was let in.
     endIfRevoked();
     replying = true;
     watch();
-    return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE)
-        ? new LinesReply(this, int64)
-        : new WholeReply(this, int64);
+    return wantsLines(context) ? new LinesReply(this, int64) : new WholeReply(this, int64);
+  }
+
+  static boolean wantsLines(Context context) {
+    String accept = Objects.requireNonNullElse(context.header("Accept"), "");
+    return accept.toLowerCase(Locale.ROOT).contains(Json.LINES_MEDIA_TYPE);
   }
 
   /** Has the server look out for the client's going. The body must have been read to its end. */

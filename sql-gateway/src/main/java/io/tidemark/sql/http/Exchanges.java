@@ -17,22 +17,27 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The requests in progress. Each runs on a thread of its own, never on one of Jetty's, so that
- * statements that wait can starve neither {@code /health} nor each other's replies.
+ * The requests in progress. Only so many run on Jetty's threads, and the rest on threads of their
+ * own, so that statements that wait can starve neither {@code /health} nor each other's replies.
  */
 final class Exchanges implements AutoCloseable {
+  /** How many of Jetty's threads may be running a statement. */
+  static final int MOST_BORROWED = 128;
+
   private static final long HANGUP_CHECK_MILLIS = 250;
   private static final Duration TO_FINISH = Duration.ofSeconds(2);
   private static final Duration TO_CANCEL = Duration.ofSeconds(5);
 
   private final Path spoolDirectory;
   private final HttpLimits limits;
-  private final ExecutorService workers;
+  private final Semaphore running;
+  private final Semaphore borrowed = new Semaphore(MOST_BORROWED);
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Daemons.named("request", Gateway.STACK_BYTES));
   private final ScheduledExecutorService watcher =
       Executors.newSingleThreadScheduledExecutor(Daemons.named("hangups"));
   private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
@@ -41,14 +46,7 @@ final class Exchanges implements AutoCloseable {
   Exchanges(Path spoolDirectory, HttpLimits limits) {
     this.spoolDirectory = spoolDirectory;
     this.limits = limits;
-    this.workers =
-        new ThreadPoolExecutor(
-            0,
-            limits.requests(),
-            30,
-            TimeUnit.SECONDS,
-            new SynchronousQueue<>(),
-            Daemons.named("request", Gateway.STACK_BYTES));
+    this.running = new Semaphore(limits.requests());
     watcher.scheduleWithFixedDelay(
         () -> {
           Hangups.among(List.copyOf(open)).forEach(Exchange::abandon);
@@ -60,22 +58,74 @@ final class Exchanges implements AutoCloseable {
         TimeUnit.MILLISECONDS);
   }
 
+  HttpLimits limits() {
+    return limits;
+  }
+
+  Spool spool() {
+    return new Spool(spoolDirectory);
+  }
+
+  /**
+   * As {@link #start}, but on this thread if it can be spared, which saves two hand-overs. The
+   * route must not wait for its reply to be read.
+   */
+  void runHere(Context context, Exchange.Route route) {
+    if (!borrowed.tryAcquire()) {
+      start(context, route);
+      return;
+    }
+    Exchange exchange;
+    try {
+      exchange = new Exchange(context, spoolDirectory, limits, open);
+      exchange.outbox().hold();
+      admit();
+      runAdmitted(exchange, route);
+    } finally {
+      borrowed.release();
+    }
+    if (!exchange.completion().isDone() || exchange.completion().isCompletedExceptionally()) {
+      context.future(
+          () -> {
+            exchange.outbox().resume();
+            return exchange.completion();
+          });
+    }
+  }
+
   void start(Context context, Exchange.Route route) {
     context.future(
         () -> {
           Exchange exchange = new Exchange(context, spoolDirectory, limits, open);
+          admit();
           try {
-            workers.execute(() -> exchange.run(untilStop(route)));
-          } catch (RejectedExecutionException e) {
+            workers.execute(() -> runAdmitted(exchange, route));
+          } catch (RuntimeException | Error e) {
+            running.release();
             checkOpen();
-            throw ErrorCode.LIMIT_EXCEEDED.error(
-                "The server is already running as many requests as its limit of "
-                    + Limit.REQUESTS.cite(limits.requests())
-                    + ". Try again when some have ended.",
-                e);
+            throw e;
           }
           return exchange.completion();
         });
+  }
+
+  private void admit() {
+    checkOpen();
+    if (!running.tryAcquire()) {
+      throw ErrorCode.LIMIT_EXCEEDED.error(
+          "The server is already running as many requests as its limit of "
+              + Limit.REQUESTS.cite(limits.requests())
+              + ". Try again when some have ended.",
+          new RejectedExecutionException());
+    }
+  }
+
+  private void runAdmitted(Exchange exchange, Exchange.Route route) {
+    try {
+      exchange.run(untilStop(route));
+    } finally {
+      running.release();
+    }
   }
 
   /** A stop cuts the uploads that are slow, which is not their clients' fault. */
@@ -104,7 +154,9 @@ final class Exchanges implements AutoCloseable {
   public void close() {
     workers.shutdown();
     try {
-      workers.awaitTermination(TO_FINISH.toMillis(), TimeUnit.MILLISECONDS);
+      if (running.tryAcquire(limits.requests(), TO_FINISH.toMillis(), TimeUnit.MILLISECONDS)) {
+        running.release(limits.requests());
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

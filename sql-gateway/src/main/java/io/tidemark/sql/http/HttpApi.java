@@ -10,6 +10,7 @@ import io.javalin.http.HttpResponseException;
 import io.javalin.util.JavalinException;
 import io.tidemark.processor.cluster.Transport;
 import io.tidemark.processor.node.Database;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.access.Security;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP API. It listens at once, and answers 503 until it has a database that is ready. */
@@ -37,6 +39,9 @@ public final class HttpApi implements AutoCloseable {
   private static final Duration DRAIN = Duration.ofSeconds(5);
 
   private static final Duration IDLE_WHILE_STOPPING = Duration.ofMillis(500);
+
+  /** For connections, and the routes that run no statement. */
+  private static final int JETTY_THREADS = 250;
 
   private final InetAddress host;
   private final Security security;
@@ -151,6 +156,7 @@ public final class HttpApi implements AutoCloseable {
     config.startup.startupWatcherEnabled = false;
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.http.prefer405over404 = true;
+    config.jetty.threadPool = threads();
     config.jetty.modifyServer(server -> server.setErrorHandler(Errors::refuseMalformed));
     config.jetty.modifyServer(server -> server.setStopTimeout(DRAIN.toMillis()));
     config.jetty.addConnector(
@@ -166,11 +172,22 @@ public final class HttpApi implements AutoCloseable {
         });
   }
 
+  private static QueuedThreadPool threads() {
+    return new QueuedThreadPool(
+        JETTY_THREADS + Exchanges.MOST_BORROWED,
+        8,
+        (int) Duration.ofMinutes(1).toMillis(),
+        -1,
+        null,
+        null,
+        Daemons.named("http", Gateway.STACK_BYTES));
+  }
+
   private static void route(RoutesConfig routes, Exchanges exchanges, Supplier<Backend> ready) {
     Handler health = context -> Json.reply(context, Json.MEDIA_TYPE, ready.get().health());
     routes.get("/health", health);
     routes.head("/health", health);
-    routes.post("/v1/sql", context -> exchanges.start(context, new SqlRoute(ready.get())));
+    routes.post("/v1/sql", context -> new SqlRoute(ready.get()).start(context, exchanges));
     routes.post(
         "/v1/tables/{schema}/{table}/rows",
         context -> exchanges.start(context, new LoadRoute(ready.get())));

@@ -32,7 +32,7 @@ record LoadRoute(Backend backend) implements Exchange.Route {
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
     long most = exchange.limits().loadBytes();
     try (Spool spool = exchange.spool()) {
-      RequestBody.open(context, size -> checkSize(size, most)).transferTo(spool);
+      spool.fill(RequestBody.open(context, size -> checkSize(size, most)), -1);
       if (backend.forwarder().forward(context, exchange, spool, fields.timeout)) {
         return;
       }

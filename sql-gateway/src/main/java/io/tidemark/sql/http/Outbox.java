@@ -39,6 +39,7 @@ final class Outbox implements WriteListener {
   private boolean unflushed;
   private boolean finishing;
   private boolean over;
+  private boolean held;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The action cannot fail.
   Outbox(HttpServletResponse response, EndPoint connection) {
@@ -50,6 +51,21 @@ final class Outbox implements WriteListener {
 
   CompletableFuture<Void> completion() {
     return completion;
+  }
+
+  /**
+   * Until {@link #resume}, sends a response only if it is whole and small. Jetty takes any other
+   * only once the request is asynchronous.
+   */
+  synchronized void hold() {
+    held = true;
+  }
+
+  void resume() {
+    synchronized (this) {
+      held = false;
+    }
+    send();
   }
 
   synchronized void begin(int status, String mediaType) {
@@ -159,6 +175,9 @@ final class Outbox implements WriteListener {
       if (finishing && queuedBytes <= SMALL_BYTES) {
         out.write(take());
         return true;
+      } else if (held) {
+        out = null;
+        return false;
       }
       if (finishing) {
         response.setContentLengthLong(queuedBytes);

@@ -55,6 +55,15 @@ final class Spool extends OutputStream {
     tailLength += length;
   }
 
+  /** Adds all of a stream, whose length is likely to be as expected, or −1 if that is unknown. */
+  void fill(InputStream in, long expected) throws IOException {
+    byte[] block =
+        new byte[(int) (expected < 0 ? MOST_IN_MEMORY : Math.min(expected + 1, MOST_IN_MEMORY))];
+    for (int count = in.read(block); count >= 0; count = in.read(block)) {
+      write(block, 0, count);
+    }
+  }
+
   /** Forgets everything after the first {@code size} bytes. */
   void truncate(long size) {
     tailLength = (int) Math.max(0, size - fileLength);

@@ -6,9 +6,9 @@ import io.tidemark.processor.work.Reservation;
 import io.tidemark.schemas.error.ErrorCode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.PushbackReader;
 import java.io.Reader;
+import java.nio.channels.Channels;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 
@@ -19,6 +19,8 @@ import java.nio.charset.StandardCharsets;
 final class SqlBody {
   /** Claims this small are not made, so that KILL QUERY works when memory is all taken. */
   private static final long UNCLAIMED_BYTES = 32 << 10;
+
+  private static final long SMALL_BYTES = 4 << 10;
 
   /** The first byte of the first UTF-8 sequence beyond Latin-1. */
   private static final int WIDE = 0xC4;
@@ -41,12 +43,22 @@ final class SqlBody {
     json = RequestBody.mediaType(context).equals(Json.MEDIA_TYPE);
   }
 
+  /** Whether reading the body takes no wait, and next to no memory. */
+  static boolean isSmallAndHere(Context context) throws IOException {
+    long length = context.req().getContentLengthLong();
+    return length > 0
+        && length <= SMALL_BYTES
+        && context.header("Content-Encoding") == null
+        && context.header("Expect") == null
+        && context.req().getInputStream().available() >= length;
+  }
+
   /** Fills the spool with the body as it was sent, and the fields from it. Gives the SQL. */
   String read(Spool sent, Fields fields) throws IOException {
     RequestBody.Encoding encoding = RequestBody.Encoding.of(context);
-    RequestBody.open(context, this::checkBody).transferTo(sent);
+    sent.fill(RequestBody.open(context, this::checkBody), context.req().getContentLengthLong());
     try (InputStream body = encoding.decode(sent.read())) {
-      measure(RequestBody.metered(body, this::checkBody));
+      measure(RequestBody.metered(body, this::checkBody), (int) Math.min(sent.size() + 1, 8192));
     }
     long text = (long) bytesEach * characters;
     // A string is copied from its builder, and the JSON parser has a third copy, in UTF-16.
@@ -65,8 +77,8 @@ final class SqlBody {
     return checked(fields);
   }
 
-  private void measure(InputStream body) throws IOException {
-    byte[] block = new byte[2048];
+  private void measure(InputStream body, int blockBytes) throws IOException {
+    byte[] block = new byte[blockBytes];
     int previous = 0;
     for (int count = body.read(block); count >= 0; count = body.read(block)) {
       for (int i = 0; i < count; i++) {
@@ -102,9 +114,12 @@ final class SqlBody {
   }
 
   /** Refuses bad bytes, and passes over a byte order mark. */
-  private static Reader utf8(InputStream bytes) throws IOException {
+  private Reader utf8(InputStream bytes) throws IOException {
+    int bufferBytes = Math.min(characters, 8192);
     PushbackReader text =
-        new PushbackReader(new InputStreamReader(bytes, StandardCharsets.UTF_8.newDecoder()));
+        new PushbackReader(
+            Channels.newReader(
+                Channels.newChannel(bytes), StandardCharsets.UTF_8.newDecoder(), bufferBytes));
     int first = text.read();
     if (first >= 0 && first != '\uFEFF') {
       text.unread(first);

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the jobs that the catalog calls active, from when the database is ready until it is closed.
@@ -30,6 +31,9 @@ public final class Jobs implements JobReports, AutoCloseable {
 
   private static final String STATUS = "job-status";
 
+  /** A term and definitions in which no job runs. */
+  private record Idle(long term, Catalog catalog) {}
+
   private final Database database;
   private final BiFunction<Job, JobReports, TaskBody> tasks;
   private final Pool pool;
@@ -38,6 +42,7 @@ public final class Jobs implements JobReports, AutoCloseable {
   private final AtomicBoolean lookPending = new AtomicBoolean();
   private final Database.Subscription commits;
   private Catalog known = Catalog.EMPTY;
+  private volatile @Nullable Idle idle;
   private long term;
   private boolean closed;
 
@@ -50,7 +55,7 @@ public final class Jobs implements JobReports, AutoCloseable {
         .cluster()
         .peers()
         .serve(STATUS, (caller, request, reply) -> statusHere(request.readLong()).write(reply));
-    commits = database.onCommit(() -> lookAfter(Duration.ZERO));
+    commits = database.onCommit(this::committed);
     lookAfter(Duration.ZERO);
   }
 
@@ -109,6 +114,21 @@ public final class Jobs implements JobReports, AutoCloseable {
     known = Catalog.EMPTY;
   }
 
+  /** Waking a thread costs a small commit more than asking whether there is any need. */
+  private void committed() {
+    Idle last = idle;
+    try {
+      if (last != null
+          && last.term == database.cluster().term()
+          && last.catalog.hasDefinitionsOf(database.catalog())) {
+        return;
+      }
+    } catch (TidemarkException unavailable) {
+      // The look waits for the database.
+    }
+    lookAfter(Duration.ZERO);
+  }
+
   private void lookAfter(Duration delay) {
     if (lookPending.compareAndSet(false, true)) {
       var unused = pool.after(delay, this::look);
@@ -117,6 +137,7 @@ public final class Jobs implements JobReports, AutoCloseable {
 
   private synchronized void look() {
     lookPending.set(false);
+    idle = null;
     long now = database.cluster().term();
     if (now != term) {
       stopAll();
@@ -136,6 +157,7 @@ public final class Jobs implements JobReports, AutoCloseable {
       follow(catalog);
     }
     known = catalog;
+    idle = runners.isEmpty() ? new Idle(term, catalog) : null;
     runners.values().forEach(runner -> runner.offer(catalog));
   }
 

@@ -80,6 +80,9 @@ public sealed interface Expr {
     public static final Literal FALSE = new Literal(false, DataType.BOOLEAN);
   }
 
+  /** A {@code ?} in a {@link Template}. Its value takes its place before the plan runs. */
+  record Parameter(int index, DataType type) implements Expr {}
+
   /** A position in the row. */
   record Field(int index, DataType type) implements Expr {}
 

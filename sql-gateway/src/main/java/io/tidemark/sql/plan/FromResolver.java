@@ -113,7 +113,7 @@ final class FromResolver {
 
   private From named(Tabular.Named named) {
     planning.countRelation();
-    Catalog catalog = planning.snapshot().catalog();
+    Catalog catalog = planning.catalog();
     Listing listing = context.names().listing(named.name()).orElse(null);
     if (listing != null && named.travel() == null) {
       return withColumns(
@@ -130,11 +130,11 @@ final class FromResolver {
   }
 
   private From read(CatalogObject object, Tabular.Named named) {
-    Snapshot snapshot = planning.snapshot();
     if (object instanceof Table || named.travel() != null) {
       Table table = TimeTravel.versioned(object);
       return stored(new TimeTravel(context).read(table, named.travel()), table, ReadMode.APPEND);
     } else if (object instanceof ChangeStream stream) {
+      Snapshot snapshot = planning.snapshot();
       Table table = snapshot.tableOf(stream);
       if (snapshot.status(stream).stale()) {
         // Fails with the reason, which a query that never pulls a row must report too.
@@ -209,7 +209,7 @@ final class FromResolver {
   }
 
   private From view(ViewDefinition view, Tabular.Named use) {
-    Context own = context.apart(view.names(planning.snapshot().catalog()));
+    Context own = context.apart(view.names(planning.catalog()));
     From query = new FromResolver(own).resolve(view.query(use.at()));
     List<Slot> unused = new ArrayList<>(query.slots());
     List<Slot> columns = new ArrayList<>();

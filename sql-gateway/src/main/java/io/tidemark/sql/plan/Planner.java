@@ -3,6 +3,7 @@ package io.tidemark.sql.plan;
 import io.tidemark.processor.catalog.Names;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.schemas.error.ErrorCode;
+import io.tidemark.schemas.type.DataType;
 import io.tidemark.sql.syntax.Query;
 import java.util.HashSet;
 import java.util.List;
@@ -48,6 +49,31 @@ public final class Planner {
 
   public PlannedQuery plan(Node query) {
     return plan(query, planning());
+  }
+
+  /** Plans for these parameters, and leaves open those that make no difference to the plan. */
+  Template prepare(Node query) {
+    Planning planning = planning();
+    // A subquery's plan is shared by its copies, and filling in values would part them.
+    if (!parameters.isEmpty() && Nodes.isConstant(query)) {
+      planning.leaveParametersOpen();
+    }
+    PlannedQuery planned = plan(query, planning);
+    return new Template(planned, snapshot.catalog(), schema, types(), planning.isSteady());
+  }
+
+  boolean fits(Template template) {
+    return template.catalog().hasDefinitionsOf(snapshot.catalog())
+        && template.schema().equals(schema)
+        && template.parameters().equals(types());
+  }
+
+  PlannedQuery complete(Template template) {
+    return template.with(parameters);
+  }
+
+  private List<DataType> types() {
+    return Lists.map(parameters, Expr::type);
   }
 
   /** Plans for a stream whose rows come a few at a time, so that they drive every join. */

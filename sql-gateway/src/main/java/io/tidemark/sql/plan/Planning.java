@@ -1,5 +1,6 @@
 package io.tidemark.sql.plan;
 
+import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.CatalogObject;
 import io.tidemark.processor.catalog.ChangeStream;
 import io.tidemark.processor.catalog.Table;
@@ -35,6 +36,8 @@ final class Planning implements AutoCloseable {
   private final Map<Long, Table> tables = new HashMap<>();
   private @Nullable Algebra algebra;
   private @Nullable Reservation memory;
+  private boolean leavesOpen;
+  private boolean steady = true;
   private int relations;
   private int unclaimedParts;
 
@@ -53,8 +56,31 @@ final class Planning implements AutoCloseable {
     return new Context(this, names, new Block(this, null), null, Map.of());
   }
 
+  /** A plan that asks this holds for this snapshot alone. */
   Snapshot snapshot() {
+    steady = false;
     return snapshot;
+  }
+
+  /** For definitions and estimates. */
+  Catalog catalog() {
+    return snapshot.catalog();
+  }
+
+  /** See {@link Template#isSteady}. */
+  boolean isSteady() {
+    return steady;
+  }
+
+  void leaveParametersOpen() {
+    leavesOpen = true;
+  }
+
+  /** Stands for a parameter whose value is not looked at; null where it must be given. */
+  Expr.@Nullable Parameter open(int index) {
+    return leavesOpen && index < parameters.size()
+        ? new Expr.Parameter(index, parameters.get(index).type())
+        : null;
   }
 
   Listing.Reader listings() {
@@ -80,6 +106,7 @@ final class Planning implements AutoCloseable {
           .error("This ? has no value. Send one in params for each ?, or write the value here.")
           .at(at);
     }
+    steady = false;
     return parameters.get(index);
   }
 

@@ -58,7 +58,7 @@ final class SelectResolver {
         .ifPresent(
             where ->
                 core.setWhere(
-                    TermResolver.plain(TermResolver.clause(early.conditions(where)), "WHERE")));
+                    TermResolver.plain(TermResolver.clause(early.filters(where)), "WHERE")));
     checkLength(select.tail().order().size(), "ORDER BY keys");
     group(core, late);
     List<SqlNode> order =

@@ -81,11 +81,45 @@ final class TermResolver {
 
   /** The parts of a condition, which must all hold. */
   List<SqlNode> conditions(Term term) {
+    return split(term, this::resolve);
+  }
+
+  /**
+   * As {@link #conditions}, for WHERE. A parameter that a column is compared with may stay open.
+   */
+  List<SqlNode> filters(Term term) {
+    return split(term, this::filter);
+  }
+
+  private SqlNode filter(Term term) {
+    if (!(term instanceof Term.Apply compare
+        && compare.key() instanceof Comparison comparison
+        && comparison != Comparison.SAME
+        && compare.operands().size() == 2
+        && compare.operands().get(0) instanceof Term.Column column
+        && compare.operands().get(1) instanceof Term.Parameter parameter)) {
+      return resolve(term);
+    }
+    Expr.Parameter open = planning.open(parameter.index());
+    if (open == null) {
+      return resolve(term);
+    }
+    Function<List<Expr>, Expr> typing =
+        typed -> {
+          // Beside a number or a time, a string's type depends on what it spells.
+          boolean isSpelled = open.type().kind().isText() && !typed.get(0).type().kind().isText();
+          Expr value = isSpelled ? planning.parameter(parameter.index(), parameter.at()) : open;
+          return compare.typing().apply(List.of(typed.get(0), value));
+        };
+    return apply(comparison, typing, List.of(resolve(column), literal(open)), compare.at());
+  }
+
+  private static List<SqlNode> split(Term term, Function<Term, SqlNode> resolver) {
     List<SqlNode> parts = new ArrayList<>();
     if (term instanceof Term.Apply apply && apply.key() == Form.AND) {
-      apply.operands().forEach(operand -> parts.addAll(conditions(operand)));
+      apply.operands().forEach(operand -> parts.addAll(split(operand, resolver)));
     } else if (!term.equals(Term.Literal.TRUE)) {
-      parts.add(condition(resolve(term), term.at()));
+      parts.add(condition(resolver.apply(term), term.at()));
     }
     return parts;
   }

@@ -6,7 +6,6 @@ import io.tidemark.processor.catalog.ReadMode;
 import io.tidemark.processor.catalog.Table;
 import io.tidemark.processor.change.Version;
 import io.tidemark.processor.read.History;
-import io.tidemark.processor.read.Snapshot;
 import io.tidemark.schemas.error.ErrorCode;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.schemas.type.Casts;
@@ -21,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /** Resolves all that asks the snapshot about versions, so that a plan holds only numbers. */
 final class TimeTravel {
   private final Context context;
-  private final Snapshot snapshot;
+  private final Planning planning;
 
   TimeTravel(Context context) {
     this.context = context;
-    this.snapshot = context.planning().snapshot();
+    this.planning = context.planning();
   }
 
   static Table versioned(CatalogObject object) {
@@ -43,11 +42,11 @@ final class TimeTravel {
       if (points.size() == 2) {
         return changes(table, travel.clock(), points, ReadMode.APPEND);
       }
-      History history = snapshot.history(table);
+      History history = planning.snapshot().history(table);
       version = OptionalLong.of(end(history, point(points.get(0), travel.clock())));
     }
 
-    long rows = snapshot.catalog().head(table).counters().rows();
+    long rows = planning.catalog().head(table).counters().rows();
     return new Plan.Scan(table, version, KeyFilter.ALL, table.allPositions(), rows);
   }
 
@@ -79,10 +78,10 @@ final class TimeTravel {
         throw ErrorCode.INVALID_STATEMENT.error(
             "The " + object.label() + " is not a change stream. Name one made ON TABLE.");
       }
-      return new Expr.Literal(snapshot.status(stream).hasData(), DataType.BOOLEAN);
+      return new Expr.Literal(planning.snapshot().status(stream).hasData(), DataType.BOOLEAN);
     }
     checkCount(arguments, 1, 2, function + "('table'[, n])");
-    History history = snapshot.history(versioned(object(arguments.get(0), "Table")));
+    History history = planning.snapshot().history(versioned(object(arguments.get(0), "Table")));
     Version version =
         history.latest(
             arguments.size() == 1 ? 1 : (Long) point(arguments.get(1), Tabular.Clock.VERSION));
@@ -93,7 +92,7 @@ final class TimeTravel {
 
   private Plan.Changes changes(
       Table table, Tabular.@Nullable Clock clock, List<Term> bounds, ReadMode mode) {
-    History history = snapshot.history(table);
+    History history = planning.snapshot().history(table);
     Object from = point(bounds.get(0), clock);
     long after =
         from instanceof LocalDateTime time ? history.start(time) : history.start((Long) from);
@@ -151,7 +150,7 @@ final class TimeTravel {
       throw ErrorCode.INVALID_STATEMENT.error(
           "The first argument must be a name in a constant string. Put it in single quotes.");
     }
-    return context.planning().resolve(context.names(), parts(text), noun);
+    return planning.resolve(context.names(), parts(text), noun);
   }
 
   /** The name as SQL would read it or, where it cannot, as it stands. */

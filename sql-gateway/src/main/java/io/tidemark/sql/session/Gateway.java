@@ -16,6 +16,8 @@ import io.tidemark.sql.statement.ApplyChanges;
 import io.tidemark.sql.statement.LoadRows;
 import io.tidemark.sql.statement.Scope;
 import io.tidemark.sql.statement.Statements;
+import io.tidemark.sql.syntax.Inspection;
+import io.tidemark.sql.syntax.ParseCache;
 import io.tidemark.sql.syntax.Script;
 import java.util.List;
 import java.util.Objects;
@@ -41,10 +43,12 @@ public final class Gateway implements AutoCloseable {
   private final Statements statements;
   private final LiveQueries liveQueries;
   private final StatementMeters meters;
+  private final ParseCache parsed;
   private final RequestIds requestIds = new RequestIds();
 
   public Gateway(Database database) {
     this.database = database;
+    this.parsed = new ParseCache((int) database.limits().of(Limit.NESTING));
     this.activity = new Activity(database.cluster().peers());
     this.meters = new StatementMeters(database.meters(), activity);
     this.liveQueries =
@@ -69,7 +73,7 @@ public final class Gateway implements AutoCloseable {
     Call call = new Call(database, activity, reply, cancellation, request.timeout(), meters);
     call.answer(
         () -> {
-          Script script = script(request.sql());
+          Script script = parsed.script(request.sql());
           Scope scope =
               new Scope(
                   Objects.requireNonNullElse(request.schema(), Schema.DEFAULT),
@@ -84,11 +88,15 @@ public final class Gateway implements AutoCloseable {
 
   /** Whether the statements must run on the writer's node. */
   public boolean needsWriter(String sql) {
-    return Routing.needsWriter(script(sql));
+    return Routing.needsWriter(parsed.script(sql));
   }
 
-  private Script script(String sql) {
-    return new Script(sql, (int) database.limits().of(Limit.NESTING));
+  /** Whether the text is one short write, or one short query that is not live. */
+  public boolean isSimple(String sql) {
+    return parsed
+        .only(sql)
+        .filter(it -> !(it instanceof Inspection.Select select && select.query().isLive()))
+        .isPresent();
   }
 
   /** Runs the load on the calling thread, and replies as to one INSERT. */

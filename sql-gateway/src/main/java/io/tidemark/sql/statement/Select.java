@@ -1,14 +1,16 @@
 package io.tidemark.sql.statement;
 
 import io.tidemark.sql.execute.Executor;
+import io.tidemark.sql.plan.PlanCache;
 import io.tidemark.sql.plan.PlannedQuery;
 import io.tidemark.sql.syntax.Inspection;
 
 /** A query. */
-record Select(Inspection.Select statement) implements Report {
+record Select(Inspection.Select statement, PlanCache plans) implements Report {
   @Override
   public Rows open(Context context) {
-    PlannedQuery query = context.plan(Input.finite(statement.query()));
+    PlannedQuery query =
+        plans.plan(statement.query(), context.planner(), () -> Input.finite(statement.query()));
     return new Rows(query.names(), query.types(), Executor.open(query.plan(), context.snapshot()));
   }
 }

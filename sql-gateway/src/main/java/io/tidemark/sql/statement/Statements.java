@@ -3,6 +3,7 @@ package io.tidemark.sql.statement;
 import io.tidemark.processor.node.Database;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.sql.job.Jobs;
+import io.tidemark.sql.plan.PlanCache;
 import io.tidemark.sql.syntax.Control;
 import io.tidemark.sql.syntax.Definition;
 import io.tidemark.sql.syntax.Inspection;
@@ -13,6 +14,7 @@ public final class Statements implements AutoCloseable {
   private final Database database;
   private final Activity activity;
   private final Jobs jobs;
+  private final PlanCache plans = new PlanCache();
 
   /** Also starts the jobs, on threads with that much stack. */
   public Statements(Database database, Activity activity, long stackBytes) {
@@ -79,7 +81,7 @@ public final class Statements implements AutoCloseable {
 
   public Report report(Inspection statement) {
     if (statement instanceof Inspection.Select select) {
-      return new Select(select);
+      return new Select(select, plans);
     } else if (statement instanceof Inspection.Explain explain) {
       return new ExplainStatement(explain);
     } else if (statement instanceof Inspection.Describe describe) {

@@ -6,8 +6,21 @@ import io.tidemark.sql.syntax.grammar.TidemarkParser.QueryContext;
 import io.tidemark.sql.syntax.grammar.TidemarkParser.SelectContext;
 import org.antlr.v4.runtime.ParserRuleContext;
 
-/** A parsed query. Nobody changes its tree. */
-public record Query(QueryContext tree) {
+/**
+ * A parsed query. Nobody changes its tree.
+ *
+ * @param isLive whether any part of it says SELECT STREAM or EMIT
+ */
+public record Query(QueryContext tree, boolean isLive) {
+  Query(QueryContext tree) {
+    this(tree, isLive(tree));
+  }
+
+  /** Whether its text is short enough that the same parsed query may come again. */
+  public boolean mayRecur() {
+    return tree.stop.getStopIndex() < ParseCache.LONGEST_TEXT;
+  }
+
   /** Parses a text that is exactly one query. */
   public static Query parse(String text) {
     return new Query(Parsing.whole(text, parser -> parser.wholeQuery().query()));
@@ -20,11 +33,6 @@ public record Query(QueryContext tree) {
   /** The query as it was written. */
   public String text() {
     return Trees.text(tree);
-  }
-
-  /** Whether any part of it says SELECT STREAM or EMIT. */
-  public boolean isLive() {
-    return isLive(tree);
   }
 
   static boolean isLive(ParserRuleContext tree) {

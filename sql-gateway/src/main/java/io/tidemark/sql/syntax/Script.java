@@ -9,6 +9,7 @@ public final class Script {
 
   private final String text;
   private final int deepest;
+  private final @Nullable ParseCache cache;
   private Place place = Place.START;
   private int start;
 
@@ -19,6 +20,11 @@ public final class Script {
 
   /** For a request, whose statements may be nested that deep. */
   public Script(String text, int deepest) {
+    this(text, deepest, null);
+  }
+
+  Script(String text, int deepest, @Nullable ParseCache cache) {
+    this.cache = cache;
     this.text = text;
     this.deepest = deepest;
   }
@@ -47,6 +53,25 @@ public final class Script {
    *     to end the parse
    */
   public @Nullable Statement next(LongConsumer meter) {
+    if (cache == null || place.offset() > 0) {
+      return parse(meter);
+    }
+    ParseCache.Parsed known = cache.find(text);
+    if (known != null) {
+      meter.accept(known.bytes());
+      start = known.start();
+      place = known.end();
+      return known.statement();
+    }
+    long[] total = {0};
+    Statement statement = parse(meter.andThen(bytes -> total[0] += bytes));
+    if (statement != null && isAtEnd()) {
+      cache.offer(text, new ParseCache.Parsed(statement, start, place, total[0]));
+    }
+    return statement;
+  }
+
+  private @Nullable Statement parse(LongConsumer meter) {
     TextScanner scanner = atNextStatement();
     if (scanner.peek() == TextScanner.END) {
       return null;

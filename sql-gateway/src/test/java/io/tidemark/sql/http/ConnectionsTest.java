@@ -3,11 +3,15 @@ package io.tidemark.sql.http;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tidemark.sql.http.TestApi.Answer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,6 +117,45 @@ class ConnectionsTest extends ApiTest {
       assertThat(small.get("/health").status()).isEqualTo(200);
     }
     assertThat(running.join().refusal()).isEqualTo("503 UNAVAILABLE");
+  }
+
+  /** Each waits on the thread that read it, until no more of those can be spared. */
+  @Test
+  void manyWaitingWritersLeaveRoomForOtherRequests() throws IOException {
+    api.sql("CREATE STREAM gate (n INT); ALTER STREAM gate PAUSE");
+    List<Socket> writers = new ArrayList<>();
+    try {
+      while (writers.size() < 4 * Exchanges.MOST_BORROWED) {
+        writers.add(api.openSql("INSERT INTO gate VALUES (1)", "*/*"));
+      }
+      await()
+          .until(
+              () -> api.sql("SHOW QUERIES").rows().split("INTO gate", -1).length > writers.size());
+      assertThat(api.get("/health").status()).isEqualTo(200);
+      assertThat(api.sql("ALTER STREAM gate RESUME").status()).isEqualTo(200);
+      for (Socket writer : writers) {
+        assertThat(writer.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
+      }
+    } finally {
+      for (Socket writer : writers) {
+        writer.close();
+      }
+    }
+  }
+
+  @Test
+  void aLargeReplyToAShortRequestArrivesWhole() throws IOException {
+    try (Socket client = api.openSql("SELECT repeat('x', 5000000)", "*/*")) {
+      InputStream in = client.getInputStream();
+      StringBuilder head = new StringBuilder();
+      while (head.indexOf("\r\n\r\n") < 0) {
+        head.append((char) in.readNBytes(1)[0]);
+      }
+      int length = Integer.parseInt(head.toString().replaceAll("(?s).*Length: (\\d+).*", "$1"));
+
+      JsonNode reply = Json.MAPPER.readTree(in.readNBytes(length));
+      assertThat(reply.at("/results/0/rows/0/0").asText()).hasSize(5_000_000);
+    }
   }
 
   private void fill() {
