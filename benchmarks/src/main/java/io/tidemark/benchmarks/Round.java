@@ -9,10 +9,11 @@ final class Round {
   /**
    * What to run, and at which sizes.
    *
-   * @param duration of each warm-up and each measurement, except that W1, W4 and one client's W2
-   *     are warmed up three times as long, and W1 is measured to its end
+   * @param duration of each measurement but W1's, and the unit of the warm-ups
    */
   record Plan(Set<Workload> workloads, int rows, int largeRows, int tables, Duration duration) {}
+
+  private static final int COMMIT_WARM_UPS = 6;
 
   private final Contender system;
   private final Plan plan;
@@ -25,7 +26,7 @@ final class Round {
   }
 
   void run() throws Exception {
-    warmUpBulkWrites();
+    warmUp();
     try (Table table = system.create("orders")) {
       Workloads workloads = new Workloads(table, plan.rows, plan.duration);
       figures.accept(Figure.INSERTS, workloads.insert());
@@ -33,10 +34,10 @@ final class Round {
         figures.accept(Figure.UPDATES, workloads.update(plan.rows));
       }
       read(table, workloads);
+      commit(table, workloads);
       if (wants(Workload.W3) && table instanceof Table.Followed followed) {
         figures.accept(Figure.CONSUME, workloads.consume(followed).medianMillis());
       }
-      commit(table, workloads);
       workloads.check();
     }
   }
@@ -58,6 +59,7 @@ final class Round {
         workloads.insert();
         figures.accept(Figure.UNCROWDED_COMMIT, workloads.commit().medianMillis());
         tidemark.createTablesWithStreams(plan.tables);
+        workloads.commit();
         figures.accept(Figure.CROWDED_COMMIT, workloads.commit().medianMillis());
         workloads.check();
         Thread.sleep(plan.duration.toMillis());
@@ -66,17 +68,43 @@ final class Round {
     }
   }
 
-  /** Every system gets the same time, as it does for the other workloads. */
-  private void warmUpBulkWrites() throws Exception {
+  /**
+   * Every system gets the same time. A JVM compiles a method fully once it has run some thousand
+   * times, and most of a commit's methods run once a commit, so that takes longest.
+   */
+  private void warmUp() throws Exception {
+    warmUpBulkWrites("first");
+    try (Table table = system.create("warm_up")) {
+      Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
+      workloads.insert();
+      if (wants(Workload.W2)) {
+        figures.accept(Figure.COLD_COMMIT, workloads.commit().medianMillis());
+        for (int i = 0; i < COMMIT_WARM_UPS; i++) {
+          workloads.commit();
+        }
+      }
+      if (wants(Workload.W2_MANY) && table instanceof Table.Shared shared) {
+        workloads.commitTogether(shared);
+        workloads.commitTogether(shared);
+      }
+      if (wants(Workload.W4) && table instanceof Table.Keyed keyed) {
+        workloads.read(keyed);
+        workloads.read(keyed);
+      }
+    }
+    warmUpBulkWrites("second");
+  }
+
+  private void warmUpBulkWrites(String name) throws Exception {
     long start = System.nanoTime();
     int tables = 0;
     do {
-      try (Table table = system.create("warm_up_" + tables++)) {
+      try (Table table = system.create(name + "_warm_up_" + tables++)) {
         Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
         workloads.insert();
         workloads.update(plan.rows / 10);
       }
-    } while (System.nanoTime() - start < plan.duration.multipliedBy(3).toNanos());
+    } while (System.nanoTime() - start < plan.duration.multipliedBy(2).toNanos());
   }
 
   private void read(Table table, Workloads workloads) throws Exception {
@@ -84,6 +112,8 @@ final class Round {
       figures.accept(Figure.READ, workloads.read(keyed).medianMillis());
     }
     if (wants(Workload.W5) && table instanceof Table.Summed summed) {
+      figures.accept(Figure.COLD_SCAN, workloads.scan(summed).medianMillis());
+      workloads.scan(summed);
       figures.accept(Figure.SCAN, workloads.scan(summed).medianMillis());
     }
     if (wants(Workload.W5) && table instanceof Table.Versioned versioned) {

@@ -24,8 +24,9 @@ record Row(long id, long customer, String status, long amount, String note) {
     return (bits(id, revision) >>> 2) % 1_000_000;
   }
 
-  String csv() {
-    return id + "," + customer + "," + status + "," + amount + "," + note + "\n";
+  void appendCsv(StringBuilder csv) {
+    csv.append(id).append(',').append(customer).append(',').append(status).append(',');
+    csv.append(amount).append(',').append(note).append('\n');
   }
 
   private static long bits(long id, int revision) {

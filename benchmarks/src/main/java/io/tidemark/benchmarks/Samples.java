@@ -25,12 +25,6 @@ final class Samples {
     return new Samples(repeat(duration, trial));
   }
 
-  /** For an operation so short that a JVM must see many thousands before it has compiled it. */
-  static Samples afterLongWarmUp(Duration duration, Trial trial) throws Exception {
-    repeat(duration.multipliedBy(2), trial);
-    return of(duration, trial);
-  }
-
   static long time(Step step) throws Exception {
     long start = System.nanoTime();
     step.run();

@@ -61,7 +61,7 @@ final class TidemarkTable implements Table.Shared, Table.Keyed, Table.Versioned,
   private JsonNode load(List<Row> rows) throws IOException {
     StringBuilder csv = new StringBuilder(rows.size() * 80);
     csv.append("id,customer,status,amount,note\n");
-    rows.forEach(row -> csv.append(row.csv()));
+    rows.forEach(row -> row.appendCsv(csv));
     return connection.load(name, csv.toString());
   }
 

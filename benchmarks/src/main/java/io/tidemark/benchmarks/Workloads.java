@@ -43,7 +43,7 @@ final class Workloads {
 
   /** W2 for one client. */
   Samples commit() throws Exception {
-    return Samples.afterLongWarmUp(
+    return Samples.of(
         duration,
         () -> {
           List<Row> row = List.of(model.update(model.anyKey()));
@@ -116,7 +116,7 @@ final class Workloads {
 
   /** W4. */
   Samples read(Table.Keyed keyed) throws Exception {
-    return Samples.afterLongWarmUp(
+    return Samples.of(
         duration,
         () -> {
           int id = model.anyKey();
