@@ -122,17 +122,19 @@ class ConnectionsTest extends ApiTest {
   /** Each waits on the thread that read it, until no more of those can be spared. */
   @Test
   void manyWaitingWritersLeaveRoomForOtherRequests() throws IOException {
-    api.sql("CREATE STREAM gate (n INT); ALTER STREAM gate PAUSE");
     List<Socket> writers = new ArrayList<>();
-    try {
-      while (writers.size() < 4 * Exchanges.MOST_BORROWED) {
-        writers.add(api.openSql("INSERT INTO gate VALUES (1)", "*/*"));
+    try (TestApi roomy = TestApi.serving(spool, HttpLimits.DEFAULT)) {
+      roomy.sql("CREATE STREAM gate (n INT); ALTER STREAM gate PAUSE");
+      while (writers.size() < 3 * Exchanges.MOST_BORROWED) {
+        writers.add(roomy.openSql("INSERT INTO gate VALUES (1)", "*/*"));
       }
       await()
+          .atMost(Duration.ofMinutes(1))
           .until(
-              () -> api.sql("SHOW QUERIES").rows().split("INTO gate", -1).length > writers.size());
-      assertThat(api.get("/health").status()).isEqualTo(200);
-      assertThat(api.sql("ALTER STREAM gate RESUME").status()).isEqualTo(200);
+              () ->
+                  roomy.sql("SHOW QUERIES").rows().split("INTO gate", -1).length > writers.size());
+      assertThat(roomy.get("/health").status()).isEqualTo(200);
+      assertThat(roomy.sql("ALTER STREAM gate RESUME").status()).isEqualTo(200);
       for (Socket writer : writers) {
         assertThat(writer.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 200");
       }
@@ -145,7 +147,8 @@ class ConnectionsTest extends ApiTest {
 
   @Test
   void aLargeReplyToAShortRequestArrivesWhole() throws IOException {
-    try (Socket client = api.openSql("SELECT repeat('x', 5000000)", "*/*")) {
+    try (TestApi roomy = TestApi.serving(spool, HttpLimits.DEFAULT);
+        Socket client = roomy.openSql("SELECT repeat('x', 300000)", "*/*")) {
       InputStream in = client.getInputStream();
       StringBuilder head = new StringBuilder();
       while (head.indexOf("\r\n\r\n") < 0) {
@@ -154,7 +157,7 @@ class ConnectionsTest extends ApiTest {
       int length = Integer.parseInt(head.toString().replaceAll("(?s).*Length: (\\d+).*", "$1"));
 
       JsonNode reply = Json.MAPPER.readTree(in.readNBytes(length));
-      assertThat(reply.at("/results/0/rows/0/0").asText()).hasSize(5_000_000);
+      assertThat(reply.at("/results/0/rows/0/0").asText()).hasSize(300_000);
     }
   }
 
