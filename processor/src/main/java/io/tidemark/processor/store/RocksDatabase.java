@@ -19,6 +19,8 @@ import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.CompactRangeOptions;
+import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
 import org.rocksdb.FlushOptions;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -169,8 +171,11 @@ final class RocksDatabase implements AutoCloseable {
   void compact(ByteRange range) {
     call(
         rocks -> {
-          rocks.compactRange(familyOf(range.from()), range.from(), range.to());
-          return range;
+          try (CompactRangeOptions options = new CompactRangeOptions()) {
+            options.setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized);
+            rocks.compactRange(familyOf(range.from()), range.from(), range.to(), options);
+            return range;
+          }
         });
   }
 

@@ -76,8 +76,10 @@ final class RocksSettings implements AutoCloseable {
   }
 
   private ColumnFamilyOptions family() {
-    // A block that does not halve is left as it is, since every read would pay for the rest.
     Properties withoutSetters = new Properties();
+    // RocksDB rewrites each file that was moved to the last level. An hour on, the load has ended.
+    withoutSetters.setProperty("bottommost_file_compaction_delay", "3600");
+    // A block that does not halve is left as it is, since every read would pay for the rest.
     withoutSetters.setProperty("compression_opts", "{max_compressed_bytes_per_kb=512}");
     return ColumnFamilyOptions.getColumnFamilyOptionsFromProps(withoutSetters)
         .setTableFormatConfig(
