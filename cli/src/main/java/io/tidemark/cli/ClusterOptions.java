@@ -4,16 +4,15 @@ import io.tidemark.cli.error.Refusal;
 import io.tidemark.cli.server.Company;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.sql.access.Security;
+import io.tidemark.sql.http.Origins;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The server's flags for a project of several nodes. */
 final class ClusterOptions {
-  private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.\\d+){3}|\\[::1]");
 
   @Option(
       names = "--advertised-url",
@@ -57,7 +56,7 @@ final class ClusterOptions {
     if (!plain.equals(url.toString()) || !plain.matches("https?://.*") || url.getPort() > 65_535) {
       throw malformed();
     }
-    if (security.tokens() == null && !LOOPBACK.matcher(url.getHost()).matches()) {
+    if (security.tokens() == null && !Origins.isLoopback(url.getHost())) {
       throw new Refusal(
           "--advertised-url "
               + plain

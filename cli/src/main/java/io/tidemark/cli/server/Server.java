@@ -6,6 +6,7 @@ import io.tidemark.cli.output.Terminal;
 import io.tidemark.processor.node.Node;
 import io.tidemark.processor.node.NodeConfig;
 import io.tidemark.processor.store.Placement;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.schemas.error.TidemarkException;
 import io.tidemark.sql.http.HttpApi;
 import io.tidemark.sql.http.HttpLimits;
@@ -47,7 +48,7 @@ public final class Server implements AutoCloseable {
     started.push(terminal.onTerminate(this::requestStop));
     started.push(DirectoryLock.take(settings.dataDirectory()));
     started.push(new Logs(settings.logFile(), terminal));
-    warmUp();
+    Daemons.thread("warm-up", Gateway::warmUp, Gateway.STACK_BYTES).start();
     // First, so that a port in use is refused at once and /health can say what is going on.
     HttpApi http = listen();
     api = http;
@@ -116,12 +117,6 @@ public final class Server implements AutoCloseable {
     if (failure.isDone() || event.isCompletedExceptionally()) {
       throw new Refusal(failure.join());
     }
-  }
-
-  private static void warmUp() {
-    Thread thread = new Thread(null, Gateway::warmUp, "tidemark-warm-up", Gateway.STACK_BYTES);
-    thread.setDaemon(true);
-    thread.start();
   }
 
   private HttpApi listen() {

@@ -3,6 +3,7 @@ package io.tidemark.processor.cluster;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.Placement;
 import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Health;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class GroupSession implements AutoCloseable {
   private final Health health;
   private final String group;
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private final Thread thread = new Thread(this::run, "tidemark-membership");
+  private final Thread thread = Daemons.thread("membership", this::run);
   private volatile boolean closed;
 
   /** Starts to join. The group's topic must exist. */
@@ -49,7 +50,6 @@ public final class GroupSession implements AutoCloseable {
             new ByteArrayDeserializer(),
             new ByteArrayDeserializer());
     consumer.subscribe(List.of(group));
-    thread.setDaemon(true);
     thread.start();
   }
 

@@ -15,8 +15,9 @@ record RemoteView(Peers peers, Member host, long number, long sequence, Runnable
   }
 
   @Override
-  public Page page(ByteRange range, int limit) {
-    return Wire.page(peers.ask(host, ShardService.PAGE, request(range, limit), check));
+  public Page page(ByteRange range, int limit, int omitted) {
+    return Wire.page(
+        peers.ask(host, ShardService.PAGE, request(range, limit).writeLong(omitted), check));
   }
 
   @Override

@@ -79,7 +79,8 @@ final class ShardService {
     serve(
         PAGE,
         (view, request, reply) ->
-            Wire.write(reply, view.page(Wire.range(request), request.readInt())));
+            Wire.write(
+                reply, view.page(Wire.range(request), request.readInt(), request.readInt())));
     serve(
         KEYS,
         (view, request, reply) ->

@@ -4,6 +4,7 @@ import io.tidemark.processor.catalog.Catalog;
 import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.store.KafkaSettings;
 import io.tidemark.processor.store.ProjectNames;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Health;
 import io.tidemark.schemas.error.TidemarkException;
 import java.util.concurrent.TimeUnit;
@@ -20,14 +21,13 @@ public final class CatalogTail implements AutoCloseable {
   private final ProjectNames names;
   private final Published published;
   private final Health health;
-  private final Thread thread = new Thread(this::run, "tidemark-catalog");
+  private final Thread thread = Daemons.thread("catalog", this::run);
 
   public CatalogTail(KafkaSettings kafka, ProjectNames names, Published published, Health health) {
     this.kafka = kafka;
     this.names = names;
     this.published = published;
     this.health = health.part("The catalog is no longer followed.");
-    thread.setDaemon(true);
     thread.start();
   }
 

@@ -8,6 +8,7 @@ import io.tidemark.processor.catalog.Published;
 import io.tidemark.processor.cluster.Patience;
 import io.tidemark.processor.store.Shard;
 import io.tidemark.processor.topic.Reachability;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.ErrorCode;
@@ -48,8 +49,7 @@ public final class Writer implements CatalogWriter, AutoCloseable {
     this.workspaces = workspaces;
     committer = new GroupCommitter(log, published, shards, clock, health, kafka);
     nextId = new AtomicLong(published.catalog().commit().nextId());
-    thread = new Thread(this::run, "tidemark-writer");
-    thread.setDaemon(true);
+    thread = Daemons.thread("writer", this::run);
     thread.start();
   }
 

@@ -10,6 +10,7 @@ import io.tidemark.processor.foreign.ForeignTopics;
 import io.tidemark.processor.read.Snapshot;
 import io.tidemark.processor.transaction.Locks;
 import io.tidemark.processor.transaction.Transaction;
+import io.tidemark.processor.work.Daemons;
 import io.tidemark.processor.work.Health;
 import io.tidemark.processor.work.Limit;
 import io.tidemark.processor.work.Limits;
@@ -37,7 +38,7 @@ public final class Node implements Database, AutoCloseable {
   private final CompletableFuture<Engine> engine = new CompletableFuture<>();
   private final CompletableFuture<Void> ended = new CompletableFuture<>();
   private final Roles roles;
-  private final Thread thread = new Thread(this::run, "tidemark-node");
+  private final Thread thread = Daemons.thread("node", this::run);
 
   private Node(NodeConfig config) {
     this.config = config;
@@ -53,7 +54,6 @@ public final class Node implements Database, AutoCloseable {
   /** Returns at once, while the node recovers from Kafka in the background. */
   public static Node start(NodeConfig config) {
     Node node = new Node(config);
-    node.thread.setDaemon(true);
     node.thread.start();
     return node;
   }

@@ -52,10 +52,11 @@ final class ShardChanges implements Source<List<ChangeBatch>> {
     if (from == null) {
       return null;
     }
-    ShardView.Page page = view.page(new ByteRange(from, end), PAGE_BATCHES);
+    ShardView.Page page = view.page(new ByteRange(from, end), PAGE_BATCHES, 0);
     List<ChangeBatch> batches =
         page.entries().stream().map(Entry::value).map(ChangeBatch::new).toList();
-    from = page.isLast() ? null : resumeAfter(batches.get(batches.size() - 1), page.next());
+    from =
+        page.isLast() ? null : resumeAfter(batches.get(batches.size() - 1), page.next(new byte[0]));
     return batches;
   }
 

@@ -14,8 +14,7 @@ import java.util.List;
 record ShardRows(ShardView view, long table) implements EncodedRows {
   @Override
   public Source<Entry> scan(ByteRange range) {
-    return view.entries(StoreKeys.rows(table, range))
-        .map(entry -> new Entry(StoreKeys.keyOfRow(entry.key()), entry.value()));
+    return view.entries(StoreKeys.rows(table, range), StoreKeys.TABLE_PREFIX);
   }
 
   @Override

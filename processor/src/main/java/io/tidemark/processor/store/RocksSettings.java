@@ -20,8 +20,8 @@ final class RocksSettings implements AutoCloseable {
   /** How many flushed files are merged at once. */
   static final int FILES_A_MERGE = 4;
 
-  /** A look-up reads and verifies one block. */
-  private static final long BLOCK_BYTES = 1 << 10;
+  /** A look-up reads and verifies a whole block, and a scan pays for each that it opens. */
+  private static final long BLOCK_BYTES = 2 << 10;
 
   private static final long CACHE_BYTES = 256L << 20;
   private static final long MEMTABLE_BYTES = 24L << 20;

@@ -94,7 +94,7 @@ final class RocksView implements ShardView {
   }
 
   @Override
-  public Page page(ByteRange range, int limit) {
+  public Page page(ByteRange range, int limit, int omitted) {
     List<Entry> entries = new ArrayList<>();
     long[] bytes = {0};
     Copier copier = new Copier();
@@ -102,7 +102,7 @@ final class RocksView implements ShardView {
         visit(
             range,
             iterator -> {
-              Entry entry = new Entry(copier.key(iterator), copier.value(iterator));
+              Entry entry = new Entry(copier.key(iterator, omitted), copier.value(iterator));
               entries.add(entry);
               bytes[0] += entry.heapBytes();
               return entries.size() < limit && bytes[0] < PAGE_BYTES;
@@ -191,9 +191,9 @@ final class RocksView implements ShardView {
   private static final class Copier {
     private final byte[] buffer = new byte[1024];
 
-    byte[] key(RocksIterator iterator) {
+    byte[] key(RocksIterator iterator, int omitted) {
       int length = iterator.key(buffer);
-      return length <= buffer.length ? Arrays.copyOf(buffer, length) : iterator.key();
+      return Arrays.copyOfRange(length <= buffer.length ? buffer : iterator.key(), omitted, length);
     }
 
     byte[] value(RocksIterator iterator) {

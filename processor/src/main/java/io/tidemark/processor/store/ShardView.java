@@ -3,7 +3,7 @@ package io.tidemark.processor.store;
 import io.tidemark.processor.work.ByteRange;
 import io.tidemark.processor.work.Entry;
 import io.tidemark.processor.work.Source;
-import java.util.Arrays;
+import io.tidemark.schemas.codec.ByteWriter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,12 @@ public interface ShardView extends AutoCloseable {
   /** The value of each key, or null. */
   List<byte @Nullable []> get(List<byte[]> keys);
 
-  /** The first entries of a range: at most {@code limit}, and fewer if they are large. */
-  Page page(ByteRange range, int limit);
+  /**
+   * The first entries of a range: at most {@code limit}, and fewer if they are large.
+   *
+   * @param omitted how many bytes, which all keys in the range share, are cut from each key's start
+   */
+  Page page(ByteRange range, int limit, int omitted);
 
   /** The first keys of a range. */
   List<byte[]> keys(ByteRange range, int limit);
@@ -33,15 +37,20 @@ public interface ShardView extends AutoCloseable {
 
   /** Some entries, and whether they are the last of their range. */
   record Page(List<Entry> entries, boolean isLast) {
-    /** The lowest key after the page. */
-    public byte[] next() {
+    /** The lowest key after the page, given the bytes that its keys omit. */
+    public byte[] next(byte[] prefix) {
       byte[] last = entries.get(entries.size() - 1).key();
-      return Arrays.copyOf(last, last.length + 1);
+      return new ByteWriter().writeRaw(prefix).writeRaw(last).writeByte(0).toArray();
     }
   }
 
   /** All entries of a range. */
   default Source<Entry> entries(ByteRange range) {
-    return new Pages(this, range).flatMap(page -> Source.of(page.entries()));
+    return entries(range, 0);
+  }
+
+  /** The same, with their keys cut as in {@link #page}. */
+  default Source<Entry> entries(ByteRange range, int omitted) {
+    return new PagedEntries(this, range, omitted);
   }
 }

@@ -4,7 +4,6 @@ import io.tidemark.processor.work.ByteRange;
 import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.codec.KeyCodec;
 import io.tidemark.schemas.type.DataType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -17,7 +16,9 @@ public final class StoreKeys {
   private static final int RECEIPTS = 'Q';
   private static final int ROWS = 'R';
   private static final int VERSIONS = 'V';
-  private static final int TABLE_PREFIX = 1 + Long.BYTES;
+
+  /** How many bytes of a row's store key come before its key in the table. */
+  public static final int TABLE_PREFIX = 1 + Long.BYTES;
 
   private StoreKeys() {}
 
@@ -48,11 +49,6 @@ public final class StoreKeys {
     byte[] to = keys.to();
     return new ByteRange(
         row(table, keys.from()), to == null ? start(ROWS, table + 1, 0).toArray() : row(table, to));
-  }
-
-  /** The table's key in a row's store key. */
-  public static byte[] keyOfRow(byte[] storeKey) {
-    return Arrays.copyOfRange(storeKey, TABLE_PREFIX, storeKey.length);
   }
 
   public static byte[] batch(long table, long version, byte[] firstKey) {

@@ -3,9 +3,20 @@ package io.tidemark.processor.work;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Makes the threads of a pool: numbered, and no reason for the JVM to keep running. */
+/** Makes threads that are no reason for the JVM to keep running. */
 public final class Daemons {
   private Daemons() {}
+
+  /** One thread, named {@code tidemark-PURPOSE} and not yet started. */
+  public static Thread thread(String purpose, Runnable task) {
+    return thread(purpose, task, 0);
+  }
+
+  public static Thread thread(String purpose, Runnable task, long stackBytes) {
+    Thread thread = new Thread(null, task, "tidemark-" + purpose, stackBytes);
+    thread.setDaemon(true);
+    return thread;
+  }
 
   /** Threads named {@code tidemark-PURPOSE-1} and so on, with the JVM's usual stack. */
   public static ThreadFactory named(String purpose) {
@@ -14,11 +25,6 @@ public final class Daemons {
 
   public static ThreadFactory named(String purpose, long stackBytes) {
     AtomicInteger count = new AtomicInteger();
-    return task -> {
-      String name = "tidemark-" + purpose + "-" + count.incrementAndGet();
-      Thread thread = new Thread(null, task, name, stackBytes);
-      thread.setDaemon(true);
-      return thread;
-    };
+    return task -> thread(purpose + "-" + count.incrementAndGet(), task, stackBytes);
   }
 }

@@ -11,13 +11,18 @@ import java.util.regex.Pattern;
  * Keeps other sites' pages from calling the server. A page's own requests carry its Origin, and a
  * page whose name was rebound to loopback still sends that name as the Host.
  */
-final class Origins {
+public final class Origins {
   private static final String LOOPBACK =
       "(?i:localhost|127(?:\\.\\d{1,3}){3}|\\[(?:::|(?:0:){7})1\\])(?::(\\d{1,5}))?";
   private static final Pattern HOST = Pattern.compile(LOOPBACK);
   private static final Pattern ORIGIN = Pattern.compile("https?://" + LOOPBACK);
 
   private Origins() {}
+
+  /** Whether a server without tokens answers to this host. */
+  public static boolean isLoopback(String host) {
+    return HOST.matcher(host).matches();
+  }
 
   /** With tokens any name will do, because a page under a rebound name has no token. */
   static void checkSame(Context context) {
