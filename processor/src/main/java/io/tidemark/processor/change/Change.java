@@ -25,8 +25,8 @@ public record Change(byte[] key, byte[] before, byte[] after) {
   }
 
   Entry toEntry() {
-    ByteWriter value = new ByteWriter(before.length + after.length + 10);
-    return new Entry(key, value.writeBytes(before).writeRaw(after).toArray());
+    ByteWriter value = new ByteWriter(ByteWriter.sizeOf(before) + after.length);
+    return new Entry(key, value.writeBytes(before).writeRaw(after).finish());
   }
 
   static Change of(Entry entry) {

@@ -71,12 +71,13 @@ public final class ChangeBatch {
     }
 
     public ChangeBatch build(long table, long version, long time) {
-      ByteWriter out = new ByteWriter(changes.size() + 48);
-      out.writeByte(UnreadableRecordException.FORMAT).writeLong(table).writeLong(version);
-      out.writeLong(time).writeLong(count).writeRaw(changes.toArray()).writeLong(0);
+      ByteWriter head = new ByteWriter().writeByte(UnreadableRecordException.FORMAT);
+      head.writeLong(table).writeLong(version).writeLong(time).writeLong(count);
+      ByteWriter out = new ByteWriter(head.size() + changes.size() + 1);
+      out.writeAll(head).writeAll(changes).writeLong(0);
       changes.reset();
       count = 0;
-      return new ChangeBatch(out.toArray());
+      return new ChangeBatch(out.finish());
     }
   }
 }

@@ -3,6 +3,7 @@ package io.tidemark.processor.store;
 import static io.tidemark.schemas.stored.StoredFormat.JOURNAL_RECORD;
 
 import io.tidemark.processor.change.ChangeBatch;
+import io.tidemark.schemas.codec.ByteWriter;
 import io.tidemark.schemas.stored.Fields;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -21,7 +22,12 @@ public record JournalRecord(
   public record Write(byte[] key, byte @Nullable [] value) {}
 
   public byte[] encode() {
-    return JOURNAL_RECORD.write(
+    int size = 128;
+    for (ChangeBatch batch : batches) {
+      size += ByteWriter.sizeOf(batch.bytes());
+    }
+    return JOURNAL_RECORD.writeAbout(
+        size,
         commit,
         sequence,
         batches.stream().map(batch -> ByteBuffer.wrap(batch.bytes())).toList(),

@@ -37,7 +37,7 @@ public final class StoreKeys {
   }
 
   public static byte[] row(long table, byte[] key) {
-    return start(ROWS, table, key.length).writeRaw(key).toArray();
+    return start(ROWS, table, key.length).writeRaw(key).finish();
   }
 
   static Family familyOf(byte[] storeKey) {

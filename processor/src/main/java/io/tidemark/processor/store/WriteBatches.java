@@ -16,7 +16,6 @@ final class WriteBatches {
   private static final int DELETE_IN_FAMILY = 4;
   private static final int PUT_IN_FAMILY = 5;
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
-  private static final int MOST_ENTRY_OVERHEAD = 12;
 
   private WriteBatches() {}
 
@@ -24,10 +23,8 @@ final class WriteBatches {
   static WriteBatch of(List<KeyValue<Bytes, byte[]>> entries) {
     int size = HEADER_BYTES;
     for (KeyValue<Bytes, byte[]> entry : entries) {
-      size +=
-          MOST_ENTRY_OVERHEAD
-              + entry.key.get().length
-              + (entry.value == null ? 0 : entry.value.length);
+      size += StoreKeys.familyOf(entry.key.get()) == Family.DEFAULT ? 1 : 2;
+      size += sizeOf(entry.key.get()) + (entry.value == null ? 0 : sizeOf(entry.value));
     }
     ByteWriter out = new ByteWriter(size);
     // The sequence number, which the write fills in, and the count.
@@ -44,7 +41,11 @@ final class WriteBatches {
         write(out, entry.value);
       }
     }
-    return new WriteBatch(out.toArray());
+    return new WriteBatch(out.finish());
+  }
+
+  private static int sizeOf(byte[] bytes) {
+    return (Integer.SIZE + 6 - Integer.numberOfLeadingZeros(bytes.length | 1)) / 7 + bytes.length;
   }
 
   private static void write(ByteWriter out, byte[] bytes) {

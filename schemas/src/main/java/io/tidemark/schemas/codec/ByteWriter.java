@@ -29,6 +29,26 @@ public final class ByteWriter {
     return Arrays.copyOf(buffer, size);
   }
 
+  /** As {@link #toArray}, but ends the writer's use, and so need not copy a buffer that is full. */
+  public byte[] finish() {
+    return size == buffer.length ? buffer : toArray();
+  }
+
+  /** The length of what {@link #writeLong} writes. */
+  public static int sizeOf(long value) {
+    return (Long.SIZE + 6 - Long.numberOfLeadingZeros(((value << 1) ^ (value >> 63)) | 1)) / 7;
+  }
+
+  /** The length of what {@link #writeBytes} writes. */
+  public static int sizeOf(byte[] bytes) {
+    return sizeOf(bytes.length) + bytes.length;
+  }
+
+  /** Adds all that another writer holds. */
+  public ByteWriter writeAll(ByteWriter other) {
+    return writeRaw(other.buffer, 0, other.size);
+  }
+
   public ByteWriter writeByte(int value) {
     reserve(1);
     buffer[size++] = (byte) value;
@@ -57,7 +77,7 @@ public final class ByteWriter {
 
   /** Avro's {@code long} and {@code int}: zig-zag, seven bits a byte. */
   public ByteWriter writeLong(long value) {
-    reserve(10);
+    reserve(sizeOf(value));
     long rest = (value << 1) ^ (value >> 63);
     while ((rest & ~0x7FL) != 0) {
       buffer[size++] = (byte) (rest | 0x80);

@@ -22,6 +22,11 @@ public final class Fields {
   /** Unwraps an element of an array of bytes. */
   public static byte[] bytesOf(Object element) {
     ByteBuffer buffer = ((ByteBuffer) element).duplicate();
+    if (buffer.hasArray()
+        && buffer.arrayOffset() == 0
+        && buffer.array().length == buffer.remaining()) {
+      return buffer.array();
+    }
     byte[] bytes = new byte[buffer.remaining()];
     buffer.get(bytes);
     return bytes;

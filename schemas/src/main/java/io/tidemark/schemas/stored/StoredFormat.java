@@ -63,7 +63,12 @@ public final class StoredFormat {
 
   /** Encodes a record from its fields' values in order. */
   public byte[] write(@Nullable Object... values) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    return writeAbout(32, values);
+  }
+
+  /** As {@link #write}, for a large record that is known to take no more than about so much. */
+  public byte[] writeAbout(int bytes, @Nullable Object... values) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(bytes);
     out.write(UnreadableRecordException.FORMAT);
     try {
       writer.write(

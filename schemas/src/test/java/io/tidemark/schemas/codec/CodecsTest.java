@@ -16,8 +16,21 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 
 class CodecsTest {
+  @Test
+  void aNumbersSizeIsKnownBeforeItIsWritten() {
+    for (int bit = 0; bit < Long.SIZE; bit++) {
+      for (long value : new long[] {1L << bit, (1L << bit) - 1, -(1L << bit), ~(1L << bit)}) {
+        ByteWriter exact = new ByteWriter(ByteWriter.sizeOf(value)).writeLong(value);
+
+        assertThat(exact.size()).isEqualTo(ByteWriter.sizeOf(value));
+        assertThat(new ByteReader(exact.finish()).readLong()).isEqualTo(value);
+      }
+    }
+  }
+
   /** Four values of one type. */
   record Sample(DataType type, List<Object> values) {}
 

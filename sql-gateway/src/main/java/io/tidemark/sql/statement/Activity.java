@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The statements that are running on any node, for SHOW QUERIES and KILL QUERY. Safe from any
@@ -48,7 +49,11 @@ public final class Activity {
 
   /** A statement that is listed until it is closed. */
   public final class Running implements AutoCloseable {
-    private final String id = UUID.randomUUID().toString();
+    /** It is no secret, and the secure generator would make statements take turns. */
+    private final String id =
+        new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong())
+            .toString();
+
     private final long started = System.nanoTime();
     private final String schema;
     private final String text;
