@@ -24,6 +24,15 @@ public final class Catalog {
     }
   }
 
+  /** Stands for a catalog's objects, without keeping its heads in memory. */
+  public static final class Definitions {
+    private final Object names;
+
+    private Definitions(Object names) {
+      this.names = names;
+    }
+  }
+
   private final PMap<EntryKey, CatalogEntry> entries;
   private final PMap<Name, CatalogObject> names;
 
@@ -51,9 +60,17 @@ public final class Catalog {
   }
 
   /** Whether no object was created, altered or dropped between the two catalogs. */
-  @SuppressWarnings("ReferenceEquality") // The map is replaced exactly when an object is.
   public boolean hasDefinitionsOf(Catalog other) {
-    return names == other.names;
+    return has(other.definitions());
+  }
+
+  public Definitions definitions() {
+    return new Definitions(names);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The map is replaced exactly when an object is.
+  public boolean has(Definitions definitions) {
+    return names == definitions.names;
   }
 
   public <T extends CatalogEntry> Optional<T> entry(EntryKey key, Class<T> type) {

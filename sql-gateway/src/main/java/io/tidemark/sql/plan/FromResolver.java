@@ -145,6 +145,8 @@ final class FromResolver {
     } else if (object instanceof ForeignStream stream) {
       return withColumns(new Plan.Foreign(stream), stream.columns(), Column::name);
     } else if (object instanceof View view) {
+      // Its text, and so the plan's size, has nothing to do with the query's.
+      planning.neverKeep();
       try {
         return view(ViewDefinition.parse(view.definition()), named);
       } catch (TidemarkException e) {

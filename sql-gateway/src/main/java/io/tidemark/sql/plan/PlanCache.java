@@ -6,8 +6,8 @@ import io.tidemark.sql.syntax.Query;
 import java.util.function.Supplier;
 
 /**
- * The last plan of each parsed query that is still in use. A plan is kept if it reads one table,
- * and depends on nothing but definitions and its parameters' types. Safe from any thread.
+ * The last plan of each parsed query that is still in use. A plan is kept if it is small, reads one
+ * table, and depends on nothing but definitions and its parameters' types. Safe from any thread.
  */
 public final class PlanCache {
   private static final int MOST_PLANS = 256;

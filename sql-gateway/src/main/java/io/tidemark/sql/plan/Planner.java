@@ -59,11 +59,12 @@ public final class Planner {
       planning.leaveParametersOpen();
     }
     PlannedQuery planned = plan(query, planning);
-    return new Template(planned, snapshot.catalog(), schema, types(), planning.isSteady());
+    return new Template(
+        planned, snapshot.catalog().definitions(), schema, types(), planning.mayBeKept());
   }
 
   boolean fits(Template template) {
-    return template.catalog().hasDefinitionsOf(snapshot.catalog())
+    return snapshot.catalog().has(template.definitions())
         && template.schema().equals(schema)
         && template.parameters().equals(types());
   }

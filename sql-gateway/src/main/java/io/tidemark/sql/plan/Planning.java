@@ -37,7 +37,7 @@ final class Planning implements AutoCloseable {
   private @Nullable Algebra algebra;
   private @Nullable Reservation memory;
   private boolean leavesOpen;
-  private boolean steady = true;
+  private boolean keepable = true;
   private int relations;
   private int unclaimedParts;
 
@@ -58,7 +58,7 @@ final class Planning implements AutoCloseable {
 
   /** A plan that asks this holds for this snapshot alone. */
   Snapshot snapshot() {
-    steady = false;
+    keepable = false;
     return snapshot;
   }
 
@@ -67,9 +67,13 @@ final class Planning implements AutoCloseable {
     return snapshot.catalog();
   }
 
-  /** See {@link Template#isSteady}. */
-  boolean isSteady() {
-    return steady;
+  /** See {@link Template#mayBeKept}. */
+  boolean mayBeKept() {
+    return keepable;
+  }
+
+  void neverKeep() {
+    keepable = false;
   }
 
   void leaveParametersOpen() {
@@ -106,7 +110,7 @@ final class Planning implements AutoCloseable {
           .error("This ? has no value. Send one in params for each ?, or write the value here.")
           .at(at);
     }
-    steady = false;
+    keepable = false;
     return parameters.get(index);
   }
 
@@ -131,6 +135,7 @@ final class Planning implements AutoCloseable {
       if (memory == null) {
         memory = snapshot.workspace().reserve("planning the query");
       }
+      neverKeep();
       memory.grow((long) PART_BYTES * unclaimedParts);
       unclaimedParts = 0;
     }

@@ -8,24 +8,26 @@ import java.util.List;
  * A plan that may hold {@link Expr.Parameter}s, and what it was made for.
  *
  * @param parameters the type of each of the request's
- * @param isSteady whether planning read no parameter's value, and nothing that a write can change
+ * @param mayBeKept whether it is small, and planning read neither a parameter's value nor anything
+ *     that a write can change
  */
 record Template(
     PlannedQuery query,
-    Catalog catalog,
+    Catalog.Definitions definitions,
     String schema,
     List<DataType> parameters,
-    boolean isSteady) {
+    boolean mayBeKept) {
   /** How tables are joined depends on their sizes, so only a plan over one is used again. */
   boolean isReusable() {
     Plan step = query.plan();
     for (; step.inputs().size() == 1; step = step.inputs().get(0)) {
+      // A volatile call may hold state, as rand does with a seed.
       if (step.expressions().stream()
-          .anyMatch(it -> it.contains(Expr.Subquery.class::isInstance))) {
+          .anyMatch(it -> it.isVolatile() || it.contains(Expr.Subquery.class::isInstance))) {
         return false;
       }
     }
-    return isSteady && step instanceof Plan.Scan;
+    return mayBeKept && step instanceof Plan.Scan;
   }
 
   PlannedQuery with(List<Expr.Literal> values) {

@@ -3,11 +3,23 @@ package io.tidemark.sql.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidemark.processor.node.TestNode;
+import io.tidemark.processor.read.Snapshot;
+import io.tidemark.processor.work.Workspace;
 import io.tidemark.schemas.error.TidemarkException;
+import io.tidemark.sql.plan.Bindings;
+import io.tidemark.sql.plan.Node;
+import io.tidemark.sql.plan.Nodes;
+import io.tidemark.sql.plan.PlanCache;
+import io.tidemark.sql.plan.Planner;
+import io.tidemark.sql.syntax.Query;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,6 +63,8 @@ class RepeatedQueryTest {
         "SELECT id FROM t WHERE s = ? AND id <> ?",
         "SELECT id FROM t WHERE d <= ?",
         "SELECT id FROM t WHERE day < ?",
+        "SELECT id, rand(7) FROM t WHERE id > ?",
+        "SELECT sum(rand(7)) FROM t",
         "SELECT id FROM t WHERE id <=> ?",
         "SELECT id FROM t WHERE s LIKE ?",
         "SELECT id, ? FROM t WHERE id > ?",
@@ -115,6 +129,32 @@ class RepeatedQueryTest {
     sql.run("INSERT INTO t (id) VALUES (9)");
 
     assertThat(sql.run(query).lines()).isNotEqualTo(before);
+  }
+
+  @Test
+  void onlyASmallPlanIsKept() {
+    sql.run(TABLE + "; CREATE VIEW v AS SELECT id FROM t");
+    sql.run("CREATE TABLE wide (" + TestSql.list(1_000, "c%d INT") + ")");
+
+    assertThat(Stream.of("t", "v", "wide").filter(this::keepsThePlanOf)).containsExactly("t");
+  }
+
+  private boolean keepsThePlanOf(String table) {
+    Query query = Query.parse("SELECT * FROM " + table);
+    PlanCache plans = new PlanCache();
+    try (Workspace workspace = TestNode.shared().workspace();
+        Snapshot snapshot = TestNode.shared().snapshot(workspace)) {
+      Planner planner = new Planner(snapshot, sql.schema(), List.of(), Bindings.NONE);
+      AtomicInteger planned = new AtomicInteger();
+      Supplier<Node> node =
+          () -> {
+            planned.incrementAndGet();
+            return Nodes.query(query);
+          };
+      plans.plan(query, planner, node);
+      plans.plan(query, planner, node);
+      return planned.get() == 1;
+    }
   }
 
   private List<?> outcome(String query, Object[] values) {
