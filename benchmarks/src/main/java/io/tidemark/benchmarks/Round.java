@@ -79,6 +79,8 @@ final class Round {
       workloads.insert();
       if (wants(Workload.W2)) {
         figures.accept(Figure.COLD_COMMIT, workloads.commit().medianMillis());
+      }
+      if (wants(Workload.W2) || wants(Workload.SCALE_TABLES)) {
         for (int i = 0; i < COMMIT_WARM_UPS; i++) {
           workloads.commit();
         }
@@ -91,6 +93,7 @@ final class Round {
         workloads.read(keyed);
         workloads.read(keyed);
       }
+      workloads.check();
     }
     warmUpBulkWrites("second");
   }

@@ -100,15 +100,16 @@ final class Workloads {
     try (Table mirror = source.createMirror()) {
       fill(mirror);
       Step consume = source.follow(mirror);
-      Samples samples =
-          Samples.of(
-              duration,
-              () -> {
-                updateAny(batch);
-                long nanos = Samples.time(consume);
-                mirror.awaitReadable();
-                return nanos;
-              });
+      Samples.Trial trial =
+          () -> {
+            updateAny(batch);
+            long nanos = Samples.time(consume);
+            mirror.awaitReadable();
+            return nanos;
+          };
+      // A trial is so long that one warm-up would hold only a few.
+      Samples.of(duration, trial);
+      Samples samples = Samples.of(duration, trial);
       model.check(mirror);
       return samples;
     }
