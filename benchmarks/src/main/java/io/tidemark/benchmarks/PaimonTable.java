@@ -59,8 +59,20 @@ final class PaimonTable implements Table.Keyed, Table.Versioned, Table.Followed 
               row.amount(),
               BinaryString.fromString(row.note())));
     }
+    commit(recordsChanges);
+  }
+
+  /** Bulk updates can fill every level, and then each small commit rewrites a large file. */
+  @Override
+  public void settle() throws Exception {
+    forgetLookups();
+    write.compact(BinaryRow.EMPTY_ROW, 0, true);
+    commit(true);
+  }
+
+  private void commit(boolean awaitCompaction) throws Exception {
     commits++;
-    commit.commit(commits, write.prepareCommit(recordsChanges, commits));
+    commit.commit(commits, write.prepareCommit(awaitCompaction, commits));
   }
 
   @Override

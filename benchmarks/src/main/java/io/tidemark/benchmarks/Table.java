@@ -12,6 +12,9 @@ interface Table extends Closeable {
   /** Returns when a read of the last commit would not have to wait. For most, that is at once. */
   default void awaitReadable() throws Exception {}
 
+  /** Does the upkeep that a user would run between bulk writes and small ones. Most need none. */
+  default void settle() throws Exception {}
+
   /** Gives every row. A system that is read through its log gives a key's older rows first. */
   void scan(Consumer<Row> rows) throws Exception;
 

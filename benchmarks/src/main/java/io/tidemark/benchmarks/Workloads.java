@@ -43,6 +43,7 @@ final class Workloads {
 
   /** W2 for one client. */
   Samples commit() throws Exception {
+    table.settle();
     return Samples.of(
         duration,
         () -> {
