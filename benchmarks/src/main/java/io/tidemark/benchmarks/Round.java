@@ -62,8 +62,10 @@ final class Round {
         workloads.commit();
         figures.accept(Figure.CROWDED_COMMIT, workloads.commit().medianMillis());
         workloads.check();
-        Thread.sleep(plan.duration.toMillis());
-        figures.accept(Figure.CROWDED_IDLE, tidemark.idlePercent(plan.duration.multipliedBy(4)));
+        // The broker's cleaner and the JVM's compiler go on for a while after the last commit.
+        Duration rest = plan.duration.multipliedBy(10);
+        Thread.sleep(rest.toMillis());
+        figures.accept(Figure.CROWDED_IDLE, tidemark.idlePercent(rest));
       }
     }
   }
