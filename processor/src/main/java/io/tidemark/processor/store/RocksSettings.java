@@ -44,6 +44,8 @@ final class RocksSettings implements AutoCloseable {
         .setAtomicFlush(true)
         // The system's page cache then serves blocks in place. Ours holds the decompressed ones.
         .setAllowMmapReads(true)
+        // Otherwise a file that has left the page cache comes back one page a fault, even in a scan.
+        .setAdviseRandomOnOpen(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2);
     family = family();
