@@ -44,15 +44,6 @@ final class Round {
 
   /** Runs after the other workloads, which it is compared with. */
   void scale(Tidemark tidemark) throws Exception {
-    if (wants(Workload.SCALE_ROWS)) {
-      try (TidemarkTable table = tidemark.create("large")) {
-        Workloads workloads = new Workloads(table, plan.largeRows, plan.duration);
-        figures.accept(Figure.LARGE_INSERTS, workloads.insert());
-        figures.accept(Figure.LARGE_UPDATES, workloads.update(plan.rows));
-        figures.accept(Figure.LARGE_CONSUME, workloads.consume(table).medianMillis());
-        workloads.check();
-      }
-    }
     if (wants(Workload.SCALE_TABLES)) {
       try (TidemarkTable table = tidemark.create("crowded")) {
         Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
@@ -66,6 +57,16 @@ final class Round {
         Duration rest = plan.duration.multipliedBy(10);
         Thread.sleep(rest.toMillis());
         figures.accept(Figure.CROWDED_IDLE, tidemark.idlePercent(rest));
+      }
+    }
+    // Last, because the broker goes on compacting this table for minutes.
+    if (wants(Workload.SCALE_ROWS)) {
+      try (TidemarkTable table = tidemark.create("large")) {
+        Workloads workloads = new Workloads(table, plan.largeRows, plan.duration);
+        figures.accept(Figure.LARGE_INSERTS, workloads.insert());
+        figures.accept(Figure.LARGE_UPDATES, workloads.update(plan.rows));
+        figures.accept(Figure.LARGE_CONSUME, workloads.consume(table).medianMillis());
+        workloads.check();
       }
     }
   }
