@@ -44,7 +44,7 @@ final class RocksSettings implements AutoCloseable {
         .setAtomicFlush(true)
         // The system's page cache then serves blocks in place. Ours holds the decompressed ones.
         .setAllowMmapReads(true)
-        // Otherwise a file that has left the page cache comes back one page a fault, even in a scan.
+        // Otherwise a file that has left the page cache comes back a page at a time.
         .setAdviseRandomOnOpen(false)
         .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
         .setKeepLogFileNum(2);
