@@ -48,6 +48,8 @@ final class Round {
       try (TidemarkTable table = tidemark.create("crowded")) {
         Workloads workloads = new Workloads(table, plan.rows / 10, plan.duration);
         workloads.insert();
+        // The upkeep after W3's bulk writes would slow this figure, and so flatter the next.
+        warmUpCommits(workloads);
         figures.accept(Figure.UNCROWDED_COMMIT, workloads.commit().medianMillis());
         tidemark.createTablesWithStreams(plan.tables);
         workloads.commit();
@@ -84,9 +86,7 @@ final class Round {
         figures.accept(Figure.COLD_COMMIT, workloads.commit().medianMillis());
       }
       if (wants(Workload.W2) || wants(Workload.SCALE_TABLES)) {
-        for (int i = 0; i < COMMIT_WARM_UPS; i++) {
-          workloads.commit();
-        }
+        warmUpCommits(workloads);
       }
       if (wants(Workload.W2_MANY) && table instanceof Table.Shared shared) {
         workloads.commitTogether(shared);
@@ -99,6 +99,12 @@ final class Round {
       workloads.check();
     }
     warmUpBulkWrites("second");
+  }
+
+  private static void warmUpCommits(Workloads workloads) throws Exception {
+    for (int i = 0; i < COMMIT_WARM_UPS; i++) {
+      workloads.commit();
+    }
   }
 
   private void warmUpBulkWrites(String name) throws Exception {
